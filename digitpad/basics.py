@@ -1,0 +1,35 @@
+"""The few names that every layer shares."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+SIDE = 28
+PIXELS = SIDE * SIDE
+DIGITS = 10
+
+Bytes = NDArray[np.uint8]
+Floats = NDArray[np.floating[Any]]
+Array = NDArray[Any]
+
+# Told the share of a long job that is done. It may raise `Cancelled`.
+Progress = Callable[[float], None]
+
+
+class InputError(ValueError):
+    """Something that the user gave cannot be used. The message says what and why, and needs no traceback."""
+
+
+def ignore_progress(_share: float) -> None:
+    """For callers that do not watch."""
+
+
+def part_of(progress: Progress, index: int, count: int) -> Progress:
+    """The progress of one of `count` equal parts of a job."""
+    return lambda share: progress((index + share) / count)
+
+
+class Cancelled(BaseException):
+    """Raised by a `Progress` to end its job. Like KeyboardInterrupt, no handler of errors catches it."""

@@ -1,0 +1,72 @@
+"""Invent handwriting in styles that MNIST lacks, as random variations of a few stroke skeletons."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from digitpad.basics import Array, Bytes, Floats
+from digitpad.ink.framing import frame_points
+
+# Lengths are in hundredths of the skeleton's height.
+SPACING = 2.5  # between pen positions
+JITTER = 3.0  # of each point on its own
+WARP = 4.5  # of neighbouring points together
+SHAKE = 1.6  # of a hand that holds a mouse
+PENS = (5, 6, 7, 8, 8, 9, 10)
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    """One way to write a digit: smooth curves through points. A point that is used twice is a joint."""
+
+    digit: int
+    name: str
+    curves: Sequence[Sequence[tuple[float, float]]]
+
+    @cached_property
+    def points(self) -> list[tuple[float, float]]:
+        return sorted({point for curve in self.curves for point in curve})
+
+    @cached_property
+    def blend(self) -> Floats:
+        """(pen positions, points): each position along the curves is a fixed blend of the points."""
+        blends = []
+        for curve in self.curves:
+            picks = np.eye(len(self.points))[[self.points.index(point) for point in curve]]
+            picks = np.vstack([2 * picks[0] - picks[1], picks, 2 * picks[-1] - picks[-2]])
+            for index, length in enumerate(np.linalg.norm(np.diff(curve, axis=0), axis=1)):
+                blends.append(_catmull_rom(int(length / SPACING) + 3) @ picks[index : index + 4])
+        return np.vstack(blends).astype(np.float32)
+
+    def vary(self, count: int, rng: np.random.Generator) -> Floats:
+        """(count, pen positions, 2): the skeleton as `count` different hands might write it."""
+        points = np.array(self.points) - 50
+        points = points + JITTER * rng.normal(size=(count, *points.shape))
+
+        waves = np.sin(points @ rng.normal(0, 0.025, (count, 2, 3)) + rng.uniform(0, 2 * np.pi, (count, 1, 3)))
+        points += waves @ rng.normal(0, WARP, (count, 3, 2))
+
+        # The same map stretches, slants and tilts every point of a variation.
+        x_to_x, y_to_x = np.exp(rng.normal(0, 0.22, count)), rng.normal(-0.08, 0.16, count)
+        x_to_y = rng.normal(-0.03, 0.14, count)
+        points = points @ np.array([[x_to_x, x_to_y], [y_to_x, np.ones(count)]]).transpose(2, 0, 1)
+
+        path = self.blend @ points.astype(np.float32)
+        knots = np.arange(0, len(self.blend) + 5, 5)
+        between_knots = np.maximum(0, 1 - abs(np.arange(len(self.blend))[:, None] - knots) / 5)
+        shake = rng.normal(size=(count, len(knots), 2)) * SHAKE * rng.random((count, 1, 1)) ** 2
+        shaken: Floats = path + between_knots.astype(np.float32) @ shake.astype(np.float32)
+        return shaken
+
+    def write(self, count: int, rng: np.random.Generator) -> Bytes:
+        """`count` variations as 28×28 digits, in pens from thin to thick."""
+        groups = np.array_split(self.vary(count, rng), len(PENS))
+        return np.concatenate([frame_points(group, pen) for group, pen in zip(groups, PENS, strict=True) if len(group)])
+
+
+def _catmull_rom(count: int) -> Array:
+    """(count, 4): how much of four successive points is in each position between the middle two."""
+    powers = np.vander(np.linspace(0, 1, count), 4, increasing=True)
+    return powers @ np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2

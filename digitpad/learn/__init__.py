@@ -1,0 +1,1 @@
+"""The maths. Start with `softmax`, then `optimisers.sgd`, then `training`."""

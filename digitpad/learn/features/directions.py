@@ -1,0 +1,55 @@
+"""Stroke directions: how much edge of each direction lies near each point of a coarse grid.
+
+Two people's 7s share few pixels, but both have a level edge at the top and a slanted one below it.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from digitpad.basics import SIDE, Bytes, Floats
+
+DIRECTIONS = 12
+GRID = 7
+SHAPE = (DIRECTIONS, GRID, GRID)
+BLUR = 1.7  # how far a grid point looks, in pixels
+REACH = np.pi / 4  # an edge counts for every direction within this angle of its own
+LENGTH = 1200  # of a row of features, in bytes: about the most that leaves each below 256
+
+ANGLES = np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS  # towards the ink; x right, y down
+# Times a gradient's (x, y, length), this gives length · (cos(angle between them) − cos(REACH)).
+_TUNING = np.stack([np.cos(ANGLES), np.sin(ANGLES), np.full(DIRECTIONS, -np.cos(REACH))], 1, dtype=np.float32)
+_INNER = SIDE - 2  # the pixels that have a neighbour on every side
+_OFFSETS = np.arange(1, SIDE - 1) - np.linspace(2, SIDE - 3, GRID)[:, None]
+_POOL = np.exp(-0.5 * (_OFFSETS / BLUR) ** 2).astype(np.float32)  # (grid, inner pixels)
+
+
+def directions(images: Bytes) -> Bytes:
+    """(n, 28, 28) images to (n, direction, grid row, grid column) features."""
+    count = len(images)
+    by_row = np.stack([_POOL @ edges.reshape(_INNER, -1) for edges in _edges(images)])
+    pooled = (_POOL @ by_row.reshape(-1, _INNER, count)).reshape(-1, count)
+    # The square root keeps one long edge from drowning the rest; the fixed length, a thick pen.
+    features = np.sqrt(pooled * (LENGTH**2 / np.maximum(pooled.sum(axis=0), 1)))
+    rounded: Bytes = np.minimum(features + 0.5, 255).astype(np.uint8)
+    return rounded.T.reshape(count, *SHAPE)
+
+
+def spread(image: Bytes, values: Floats) -> Floats:
+    """Hand each feature's value back to the pixels whose edges made it, in proportion."""
+    edges = np.stack(list(_edges(image[None])))[..., 0].astype(np.float64)
+    per_edge = values.reshape(SHAPE) / np.maximum(_POOL @ edges @ _POOL.T, 1e-30)
+    return np.pad((_POOL.T @ per_edge @ _POOL * edges).sum(axis=0), 1)
+
+
+def _edges(images: Bytes) -> Iterator[Floats]:
+    """For each direction, (row, column, n) strengths of edge. With n last, numpy runs along long rows."""
+    ink = images.transpose(1, 2, 0).astype(np.float32, order="C")
+    gradient = np.empty((3, _INNER, _INNER, len(images)), np.float32)
+    x, y, length = gradient
+    np.subtract(ink[1:-1, 2:], ink[1:-1, :-2], out=x)
+    np.subtract(ink[2:, 1:-1], ink[:-2, 1:-1], out=y)
+    np.sqrt(x * x + y * y, out=length)
+    for tuning in _TUNING:
+        edges = tuning @ gradient.reshape(3, -1)
+        yield np.maximum(edges, 0, out=edges).reshape(x.shape)

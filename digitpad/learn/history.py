@@ -1,0 +1,80 @@
+"""What is remembered of a run's past. It stays small however long the run is."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from digitpad.basics import Array, Floats
+from digitpad.learn.model import Model
+
+MOST_POINTS = 2000
+MOST_CHECKPOINTS = 120
+
+POINT = np.dtype([(name, np.float64) for name in ("step", "epoch", "seconds", "loss", "accuracy")])
+
+
+class Checkpoint(NamedTuple):
+    """The model at one moment, and its score on held-out images: NaN if there are none."""
+
+    step: int
+    epoch: float
+    seconds: float
+    loss: float
+    accuracy: float
+    model: Model
+
+
+class Curve:
+    """The training loss and accuracy of each step. When it is full, neighbouring points merge."""
+
+    def __init__(self) -> None:
+        self._points = np.empty(MOST_POINTS, POINT)
+        self._count = 0
+        self._steps_per_point = 1
+        self._waiting, self._loss, self._accuracy = 0, 0.0, 0.0
+
+    @property
+    def points(self) -> Array:
+        return self._points[: self._count]  # safe to share: a written point never changes
+
+    def add(self, step: int, epoch: float, seconds: float, loss: float, accuracy: float) -> None:
+        waiting, loss, accuracy = self._waiting + 1, self._loss + loss, self._accuracy + accuracy
+        if waiting < self._steps_per_point:
+            self._waiting, self._loss, self._accuracy = waiting, loss, accuracy
+            return
+        self._points[self._count] = step, epoch, seconds, loss / waiting, accuracy / waiting
+        self._count += 1
+        self._waiting, self._loss, self._accuracy = 0, 0.0, 0.0
+        if self._count == MOST_POINTS:
+            self._halve()
+
+    def _halve(self) -> None:
+        first, second = self._points[::2], self._points[1::2]
+        self._points, self._count = np.resize(second, MOST_POINTS), MOST_POINTS // 2
+        for name in ("loss", "accuracy"):
+            self._points[name][: self._count] = (first[name] + second[name]) / 2
+        self._steps_per_point *= 2
+
+
+def thinned(checkpoints: tuple[Checkpoint, ...], keep: Checkpoint | None) -> tuple[Checkpoint, ...]:
+    """If there are too many, drop the one that leaves the smallest gap. Early gaps count for more."""
+    if len(checkpoints) <= MOST_CHECKPOINTS:
+        return checkpoints
+    places = np.sqrt([checkpoint.step for checkpoint in checkpoints])
+    gaps = np.where([checkpoint is keep for checkpoint in checkpoints[1:-1]], np.inf, places[2:] - places[:-2])
+    drop = int(gaps.argmin()) + 1
+    return checkpoints[:drop] + checkpoints[drop + 1 :]
+
+
+def as_points(checkpoints: tuple[Checkpoint, ...]) -> Array:
+    return np.array([checkpoint[:-1] for checkpoint in checkpoints], POINT)
+
+
+def smoothed(values: Floats) -> Floats:
+    """A centred mean that widens along the curve, so that the steep start is neither lagged nor flattened."""
+    index = np.arange(len(values))
+    reach = np.minimum(index // 5, len(values) // 25)
+    start, stop = index - reach, np.minimum(index + reach + 1, len(values))
+    running = np.concatenate([[0], np.cumsum(values)])
+    means: Floats = (running[stop] - running[start]) / (stop - start)
+    return means

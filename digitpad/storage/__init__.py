@@ -1,0 +1,1 @@
+"""Every file format: datasets, models, pictures, lessons, taught digits and exports."""

@@ -1,0 +1,47 @@
+"""What ships in resources/."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from digitpad.basics import Progress, ignore_progress
+from digitpad.ink.styles import Skeleton
+from digitpad.learn.data import Dataset
+from digitpad.learn.reader import Reader
+from digitpad.learn.run import Run
+from digitpad.storage import models
+from digitpad.storage.archives import open_archive
+from digitpad.storage.datasets import idx
+
+RESOURCES = Path(str(files("digitpad_resources") / "styles.toml")).parent
+READER_MODEL = RESOURCES / "reader" / "model.npz"
+READER_EXTRAS = RESOURCES / "reader" / "extras.npz"
+
+
+def mnist(progress: Progress = ignore_progress) -> Dataset:
+    train, test = idx.read(RESOURCES / "mnist", progress)
+    return Dataset("MNIST", train, test)
+
+
+@cache
+def skeletons() -> list[Skeleton]:
+    def curve(text: str) -> list[tuple[float, float]]:
+        return [(float(x), float(y)) for x, y in (point.split(",") for point in text.split())]
+
+    return [
+        Skeleton(int(digit), name, [curve(text) for text in curves.split("|")])
+        for digit, styles in tomllib.loads((RESOURCES / "styles.toml").read_text("utf-8")).items()
+        for name, curves in styles.items()
+    ]
+
+
+@cache
+def reader_run() -> Run:
+    return models.load(READER_MODEL)
+
+
+@cache
+def reader() -> Reader:
+    with open_archive(READER_EXTRAS) as extras:
+        return Reader.from_arrays(reader_run().model, {name: extras.read(name) for name in extras.names})

@@ -1,0 +1,1 @@
+"""Readers of labelled digits, one for each format. `storage.opening` chooses among them."""
