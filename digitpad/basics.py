@@ -22,6 +22,11 @@ class InputError(ValueError):
     """Something that the user gave cannot be used. The message says what and why, and needs no traceback."""
 
 
+def percent(share: float | None, decimals: int = 2) -> str:
+    """A share as people read it, or a dash if it is unknown."""
+    return "-" if share is None or np.isnan(share) else f"{share:.{decimals}%}"
+
+
 def ignore_progress(_share: float) -> None:
     """For callers that do not watch."""
 

@@ -8,15 +8,15 @@ from digitpad.basics import SIDE, Array, Bytes, Floats
 
 BOX = 20
 FINE = 3  # ink is laid down this many times finer and then averaged, which gives soft edges
-PEN = 8  # in fine pixels: about a seventh of the digit's size, like MNIST's average stroke
+PEN = 7  # in fine pixels: about a seventh of the digit's size, like MNIST's average stroke
 
 
-def frame_points(points: Floats, pen: int = PEN) -> Bytes:
-    """Render (n, points, 2) pen positions as n digits. Neither their size nor their place matters."""
+def frame_points(points: Floats, pen: int = PEN, smallest: float = 1e-6) -> Bytes:
+    """Render (n, points, 2) pen positions as n digits, whatever their place, and their size from `smallest`."""
     side = BOX * FINE
     xy = np.ascontiguousarray(points.transpose(2, 0, 1))
     low, high = xy.min(axis=2, keepdims=True), xy.max(axis=2, keepdims=True)
-    scale = (side - pen) / np.maximum((high - low).max(axis=0), 1e-6)
+    scale = (side - pen) / np.maximum((high - low).max(axis=0), smallest)
     x, y = ((xy - (low + high) / 2) * scale + (side + 1 - pen % 2) / 2).astype(np.intp)
 
     # All the digits stand side by side on one strip, so that OpenCV is called once.
@@ -29,16 +29,11 @@ def frame_points(points: Floats, pen: int = PEN) -> Bytes:
 def frame_ink(ink: Bytes) -> Bytes:
     """Frame an image of any size that holds light ink on black."""
     left, top, width, height = cv2.boundingRect((ink > ink.max() // 4).astype(np.uint8))
-    scale = BOX * FINE / max(width, height, 1)
-    width_in_box, height_in_box = max(1, round(width * scale)), max(1, round(height * scale))
     box = np.zeros((BOX * FINE, BOX * FINE), np.uint8)
     if width:
-        crop = ink[top : top + height, left : left + width]
-        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
-        x, y = (BOX * FINE - width_in_box) // 2, (BOX * FINE - height_in_box) // 2
-        box[y : y + height_in_box, x : x + width_in_box] = cv2.resize(
-            crop, (width_in_box, height_in_box), interpolation=method
-        )
+        fitted = scaled(ink[top : top + height, left : left + width], len(box) / max(width, height))
+        y, x = np.subtract(box.shape, fitted.shape) // 2
+        box[y : y + fitted.shape[0], x : x + fitted.shape[1]] = fitted
     framed: Bytes = _centre(shrink(box, BOX, BOX)[None])[0]
     return framed
 
@@ -51,6 +46,11 @@ def disc(diameter: int) -> Bytes:
 
 def shrink(image: Array, width: int, height: int) -> Bytes:
     return np.asarray(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def scaled(image: Array, scale: float) -> Array:
+    size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
 
 
 def _centre(boxes: Bytes) -> Bytes:

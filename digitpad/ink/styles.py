@@ -11,10 +11,10 @@ from digitpad.ink.framing import frame_points
 
 # Lengths are in hundredths of the skeleton's height.
 SPACING = 2.5  # between pen positions
-JITTER = 3.0  # of each point on its own
+JITTER = 3.8  # of each point on its own
 WARP = 4.5  # of neighbouring points together
 SHAKE = 1.6  # of a hand that holds a mouse
-PENS = (5, 6, 7, 8, 8, 9, 10)
+PENS = (5, 7, 8, 10, 12)
 
 
 @dataclass(frozen=True)

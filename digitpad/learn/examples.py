@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 
 import numpy as np
 
-from digitpad.basics import DIGITS, Bytes
+from digitpad.basics import DIGITS, SIDE, Array, Bytes
 from digitpad.ink.styles import Skeleton
 from digitpad.learn.data import Digits
 from digitpad.learn.features import FeatureMap
@@ -14,10 +14,11 @@ BETWEEN_YIELDS = 2000  # images: a few hundredths of a second, so that Stop neve
 AT_ONCE = 200  # variations of one skeleton
 
 
-def feature_rows(feature_map: FeatureMap, *parts: Digits) -> Generator[None, None, Bytes]:
+def feature_rows(feature_map: FeatureMap, *parts: Digits) -> Generator[None, None, Array]:
     if feature_map.extract is None and len(parts) == 1:
         return feature_map.rows(parts[0].images)  # the images themselves, not a copy
-    rows = np.empty((sum(map(len, parts)), feature_map.size), np.uint8)
+    kind = feature_map.rows(np.zeros((1, SIDE, SIDE), np.uint8)).dtype
+    rows = np.empty((sum(map(len, parts)), feature_map.size), kind)
     unfilled = rows
     for part in parts:
         for block in blocks(len(part), BETWEEN_YIELDS):

@@ -46,8 +46,8 @@ class Recipe:
     features: str = _setting(
         "pixels",
         "Features",
-        "What the model sees: the pixels, the pixels after the digit is stood upright, or which way the "
-        "strokes run in each part of it.",
+        "What the model sees: the pixels; the pixels after the digit is stood upright; which way the "
+        "strokes run in each part of it; or those, and which strokes occur together.",
         **{name: feature_map.label for name, feature_map in FEATURES.items()},
     )
     optimiser: str = _setting(
@@ -121,6 +121,17 @@ class Recipe:
             changed[self.unit] = self.length
         return changed
 
+    def describe_changes(self) -> str:
+        def describe(name: str, value: Any) -> str:
+            if name not in SETTINGS:
+                return f"{value:,} {name}"
+            label = SETTINGS[name].label.lower().replace("l2 penalty", "L2")
+            if isinstance(value, bool):
+                return label if value else f"no {label}"
+            return SETTINGS[name].choices.get(value) or f"{label} {value:,.10g}"
+
+        return ", ".join(describe(*change) for change in self.changes().items())
+
     def batch_for(self, count: int) -> int:
         """How many of `count` training images one step looks at."""
         in_batches = "batch_size" in OPTIMISERS[self.optimiser].settings
@@ -152,7 +163,7 @@ RECIPES = {
             divisor=256,
         ),
         Recipe("exact", optimiser="lbfgs", l2=1.0),
-        Recipe("reader", features="directions", optimiser="lbfgs", l2=0.3, styles=0.25, tolerance=2e-3),
+        Recipe("reader", features="pairs", optimiser="lbfgs", l2=0.15, styles=0.3, tolerance=2e-3),
     ]
 }
 

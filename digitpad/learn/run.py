@@ -58,6 +58,12 @@ class Run:
         return 1.0 if self.status is Status.FINISHED else min(self.step / self.expected_steps, 0.99)
 
     @property
+    def repeating_recipe(self) -> Recipe:
+        """The recipe that gives this model again, even if the run was stopped by hand."""
+        cut_short = self.status is Status.STOPPED and self.step
+        return self.recipe.with_settings(steps=self.step) if cut_short else self.recipe
+
+    @property
     def held_out(self) -> str:
         """Which images the checkpoints were scored on."""
         return "validation" if self.data.validation_count else "test"

@@ -27,6 +27,8 @@ CHECKPOINTS_PER_RUN = 25  # evenly spread; the quick early changes get more
 class Training:
     """Iterate over it to train: it yields an immutable `Run` after every step, and a last, ended one."""
 
+    examples: Objective  # the features and labels that it trains on, once they are prepared
+
     def __init__(self, recipe: Recipe, dataset: Dataset, skeletons: Sequence[Skeleton]) -> None:
         self._recipe, self._skeletons = recipe, skeletons
         self._train, self._validation = dataset.divide(recipe)
@@ -59,7 +61,7 @@ class Training:
 
     def _work(self) -> Iterator[None]:
         recipe = self._recipe
-        objective = yield from self._clock.time(self._training_objective())
+        self.examples = objective = yield from self._clock.time(self._training_objective())
         self._held_out = yield from self._scorer(self._validation or self._test)
         self._tested = (yield from self._scorer(self._test)) if self._validation else self._held_out
         self._most_steps = recipe.most_steps(len(objective))

@@ -8,13 +8,14 @@ from pathlib import Path
 from digitpad.basics import Progress, ignore_progress
 from digitpad.ink.styles import Skeleton
 from digitpad.learn.data import Dataset
+from digitpad.learn.doubt import Shapes
 from digitpad.learn.reader import Reader
 from digitpad.learn.run import Run
 from digitpad.storage import models
-from digitpad.storage.archives import open_archive
+from digitpad.storage.archives import open_archive, write_archive
 from digitpad.storage.datasets import idx
 
-RESOURCES = Path(str(files("digitpad_resources") / "styles.toml")).parent
+RESOURCES = Path(str(files("digitpad_resources")))
 READER_MODEL = RESOURCES / "reader" / "model.npz"
 READER_EXTRAS = RESOURCES / "reader" / "extras.npz"
 
@@ -44,4 +45,10 @@ def reader_run() -> Run:
 @cache
 def reader() -> Reader:
     with open_archive(READER_EXTRAS) as extras:
-        return Reader.from_arrays(reader_run().model, {name: extras.read(name) for name in extras.names})
+        shapes = Shapes(extras.read("means"), extras.read("ways"))
+        return Reader(reader_run().model, shapes, extras.read("bowl"))
+
+
+def replace_reader(run: Run, reader: Reader) -> None:
+    models.save(run, READER_MODEL)
+    write_archive(READER_EXTRAS, bowl=reader.bowl, **reader.shapes._asdict())

@@ -10,17 +10,18 @@ import numpy as np
 from digitpad.basics import SIDE, Bytes, Floats
 
 DIRECTIONS = 12
-GRID = 7
+GRID = 6
 SHAPE = (DIRECTIONS, GRID, GRID)
-BLUR = 1.7  # how far a grid point looks, in pixels
-REACH = np.pi / 4  # an edge counts for every direction within this angle of its own
-LENGTH = 1200  # of a row of features, in bytes: about the most that leaves each below 256
+BLUR = 1.9  # how far a grid point looks, in pixels
+REACH = np.radians(40)  # an edge counts for every direction within this angle of its own
+LENGTH = 1040  # of a row of features, in bytes: about the most that leaves each below 256
 
 ANGLES = np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS  # towards the ink; x right, y down
 # Times a gradient's (x, y, length), this gives length · (cos(angle between them) − cos(REACH)).
 _TUNING = np.stack([np.cos(ANGLES), np.sin(ANGLES), np.full(DIRECTIONS, -np.cos(REACH))], 1, dtype=np.float32)
+CENTRES = np.linspace(3, SIDE - 4, GRID)  # of the grid's rows, and of its columns
 _INNER = SIDE - 2  # the pixels that have a neighbour on every side
-_OFFSETS = np.arange(1, SIDE - 1) - np.linspace(2, SIDE - 3, GRID)[:, None]
+_OFFSETS = np.arange(1, SIDE - 1) - CENTRES[:, None]
 _POOL = np.exp(-0.5 * (_OFFSETS / BLUR) ** 2).astype(np.float32)  # (grid, inner pixels)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from digitpad.basics import PIXELS, SIDE, Bytes
 
-SPREAD = 6.0  # the standard deviation of the ink along its longer axis, in pixels
+SPREAD = 6.3  # the standard deviation of the ink along its longer axis, in pixels
 
 _Y, _X = np.indices((SIDE, SIDE), np.float32).reshape(2, PIXELS) - (SIDE - 1) / 2
 _POWERS = np.stack([np.ones_like(_X), _X, _Y, _X * _X, _X * _Y, _Y * _Y])

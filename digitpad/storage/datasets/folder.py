@@ -10,7 +10,6 @@ from digitpad.learn.parallel import blocks, in_parallel
 from digitpad.storage.datasets import checks
 from digitpad.storage.datasets.sniffing import visible
 from digitpad.storage.files import FileError
-from digitpad.storage.pictures import read_picture
 
 _DIGIT_NAMES = [str(digit) for digit in range(DIGITS)]
 _PART_NAMES = [("train", "training"), ("test", "testing")]
@@ -56,6 +55,8 @@ def _read_part(folder: Path, progress: Progress, notes: list[str]) -> Digits:
 
 
 def _attempt(file: tuple[Path, int]) -> Bytes | InputError:
+    from digitpad.storage.pictures import read_picture  # Pillow is slow to import, and only this needs it
+
     try:
         return read_picture(file[0])
     except InputError as error:

@@ -1,0 +1,190 @@
+"""The commands: train, evaluate, predict and export."""
+
+import io
+import os
+import signal
+import sys
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import digitpad
+from digitpad import InputError
+from digitpad.api import as_run
+from digitpad.cli import terminal
+from digitpad.cli.settings import with_setting_options
+from digitpad.learn.answer import Answer
+from digitpad.learn.data import Dataset
+from digitpad.learn.parallel import blocks, in_parallel
+from digitpad.learn.recipe import RECIPES, recipe_named
+from digitpad.learn.run import Run, Status
+from digitpad.storage.files import FileError, check_writable
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
+
+Data = Annotated[
+    str | None,
+    typer.Option(metavar="PATH", help="IDX, .npz, CSV or a folder of pictures.", show_default="the bundled MNIST"),
+]
+ModelFile = Annotated[str | None, typer.Option(metavar="FILE", help="A model file.", show_default="the bundled reader")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="digitpad")
+    except InputError as error:
+        terminal.tell(f"digitpad: {error}")
+        sys.exit(1)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        terminal.show(f"digitpad {import_module('importlib.metadata').version('digitpad')}")
+        raise typer.Exit
+
+
+@app.callback()
+def about(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+) -> None:
+    """Softmax regression on handwritten digits. With no command, digitpad opens its window."""
+
+
+@app.command()
+@with_setting_options
+def train(
+    recipe: Annotated[str, typer.Option(help=f"{', '.join(RECIPES)}.")] = "classic",
+    data: Data = None,
+    out: Annotated[str | None, typer.Option(metavar="FILE", help="Save the model here, as .npz.")] = None,
+    as_json: Json = False,
+    **settings: Any,
+) -> None:
+    """Train a model. Ctrl+C stops it early, and keeps what it has learned."""
+    settings = {name: value for name, value in settings.items() if value is not None}
+    recipe_named(recipe).with_settings(**settings)  # a bad setting should not wait for the data to load
+    _check_outputs([out], inputs=[data])
+    dataset = _open(data)
+    training = digitpad.train_steps(recipe, dataset, **settings)
+    terminal.tell(dataset.split_note)
+    signal.signal(signal.SIGINT, lambda *_: training.stop())
+    with terminal.progress_bar("Training") as advance:
+        for run in training:
+            advance(run.progress)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    terminal.tell(run.note)
+    if as_json:
+        terminal.show_json(
+            test_accuracy=run.test_accuracy,
+            epochs=round(run.epochs, 1) if run.epochs >= 10 else round(run.epochs, 4),
+            train_seconds=run.train_seconds,
+            steps=run.step,
+            objective=run.objective,
+            status=run.status,
+            note=run.note,
+            recipe=asdict(run.recipe),
+            data=run.data._asdict(),
+        )
+    else:
+        terminal.show(terminal.describe_run(run))
+    if out is not None:
+        _save(run, Path(out))
+    raise typer.Exit({Status.DIVERGED: 1, Status.STOPPED: 130}.get(run.status, 0))
+
+
+@app.command()
+def evaluate(model: ModelFile = None, data: Data = None, as_json: Json = False) -> None:
+    """Score a model on the data's test part, or on all of it if it has no parts."""
+    result = digitpad.evaluate(as_run(model), _open(data))
+    if result.trained_on:
+        terminal.tell(
+            f"The model was trained on {result.trained_on:,} of these {result.count:,} images, "
+            "so expect it to do worse on new ones."
+        )
+    if as_json:
+        terminal.show_json(
+            count=result.count,
+            accuracy=result.accuracy,
+            confusion=result.confusion.tolist(),
+            trained_on=result.trained_on,
+        )
+    else:
+        terminal.show(terminal.describe_evaluation(result))
+
+
+@app.command()
+def predict(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Pictures of one digit each.")],
+    model: ModelFile = None,
+    as_json: Json = False,
+) -> None:
+    """Read the digit in each picture. A ? marks a doubtful answer."""
+    run, failed = as_run(model), False
+
+    def read(file: str) -> Answer | InputError:
+        try:
+            return digitpad.predict(file, run)
+        except InputError as error:
+            return error
+
+    for block in blocks(len(files), 16):
+        for file, answer in zip(files[block], in_parallel(read, files[block]), strict=True):
+            failed |= isinstance(answer, InputError)
+            match answer, as_json:
+                case Answer(digit=digit, doubt=doubt, probabilities=p), True:
+                    terminal.show_json(file=file, digit=digit, doubt=doubt, probabilities=p.tolist())
+                case Answer(digit=digit, doubt=doubt, probabilities=p), False:
+                    terminal.show(f"{digit}{'?' if doubt else ' '} {p.max():6.1%}  {file}")
+                case _, True:
+                    terminal.show_json(file=file, error=str(answer))
+                case _:
+                    terminal.tell(f"digitpad: {answer}")
+    raise typer.Exit(failed)
+
+
+@app.command()
+def export(
+    model: ModelFile = None,
+    weights: Annotated[str | None, typer.Option(metavar="TXT", help="Write the weights here, as 10 rows.")] = None,
+    history: Annotated[str | None, typer.Option(metavar="CSV", help="Write the loss and accuracy here.")] = None,
+) -> None:
+    """Write a model's numbers as text."""
+    if weights is None and history is None:
+        raise typer.BadParameter("give --weights, --history or both.")
+    _check_outputs([weights, history], inputs=[model])
+    run = as_run(model)
+    for path, write in (weights, digitpad.export_weights), (history, digitpad.export_history):
+        if path is not None:
+            write(run, path)
+            terminal.tell(f"Wrote {path}")
+
+
+def _open(path: str | None) -> Dataset:
+    with terminal.progress_bar("Reading") as advance:
+        dataset = digitpad.open_dataset(path, advance)
+    terminal.tell(*dataset.notes)
+    return dataset
+
+
+def _save(run: Run, path: Path) -> None:
+    if run.status is not Status.FINISHED and path.exists():  # a good model must not give way to a cut-off one
+        names = (path.with_stem(f"{path.stem}-{run.status}-{number}") for number in range(1, sys.maxsize))
+        path = next(name for name in names if not name.exists())
+    digitpad.save(run, path)
+    terminal.tell(f"Saved {path}")
+
+
+def _check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:
+    taken = {os.path.realpath(path) for path in inputs if path is not None}
+    for path in outputs:
+        if path is not None:
+            check_writable(path)
+            if os.path.realpath(path) in taken:
+                raise FileError(path, "this command already uses that file, and would overwrite it.")
+            taken.add(os.path.realpath(path))
