@@ -27,6 +27,10 @@ def percent(share: float | None, decimals: int = 2) -> str:
     return "-" if share is None or np.isnan(share) else f"{share:.{decimals}%}"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def ignore_progress(_share: float) -> None:
     """For callers that do not watch."""
 

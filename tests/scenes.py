@@ -91,7 +91,9 @@ SCENES = {
     "thick brush": lambda digit, rng: as_image(painted(ink(digit, pen=42, rng=rng))),
     "hairline": lambda digit, rng: as_image(painted(ink(digit, (1200, 1600), 900, 1, rng=rng))),
     "cropped tight": lambda digit, rng: as_image(painted(ink(digit, (300, 300), 290, 12, rng=rng))),
-    "chalk": lambda digit, rng: photographed(shadowed(painted(ink(digit, rng=rng), (210, 220, 210), (40, 80, 60))), rng),
+    "chalk": lambda digit, rng: photographed(
+        shadowed(painted(ink(digit, rng=rng), (210, 220, 210), (40, 80, 60))), rng
+    ),
     "yellow ink": lambda digit, rng: photographed(painted(ink(digit, rng=rng), (245, 225, 40)), rng),
     "red on green": lambda digit, rng: as_image(painted(ink(digit, rng=rng), (230, 40, 40), (40, 140, 60))),
     "blue on black": lambda digit, rng: as_image(painted(ink(digit, rng=rng), (0, 0, 255), (0, 0, 0))),

@@ -23,13 +23,21 @@ from digitpad.learn.recipe import RECIPES, recipe_named
 from digitpad.learn.run import Run, Status
 from digitpad.storage.files import FileError, check_writable
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 
 Data = Annotated[
     str | None,
-    typer.Option(metavar="PATH", help="IDX, .npz, CSV or a folder of pictures.", show_default="the bundled MNIST"),
+    typer.Option(
+        metavar="PATH", help="IDX, .npz, CSV or a folder of pictures.", show_default="the bundled MNIST"
+    ),
 ]
-ModelFile = Annotated[str | None, typer.Option(metavar="FILE", help="A model file.", show_default="the bundled reader")]
+ModelFile = Annotated[
+    str | None, typer.Option(metavar="FILE", help="A model file.", show_default="the bundled reader")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -51,7 +59,9 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def about(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
 ) -> None:
     """Softmax regression on handwritten digits. With no command, digitpad opens its window."""
 
@@ -67,7 +77,11 @@ def train(
 ) -> None:
     """Train a model. Ctrl+C stops it early, and keeps what it has learned."""
     settings = {name: value for name, value in settings.items() if value is not None}
-    recipe_named(recipe).with_settings(**settings)  # a bad setting should not wait for the data to load
+    try:
+        recipe_named(recipe).with_settings(**settings)  # a bad setting should not wait for the data to load
+    except InputError as error:
+        terminal.tell(f"digitpad: {error}")
+        raise typer.Exit(2) from None
     _check_outputs([out], inputs=[data])
     dataset = _open(data)
     training = digitpad.train_steps(recipe, dataset, **settings)
@@ -151,8 +165,12 @@ def predict(
 @app.command()
 def export(
     model: ModelFile = None,
-    weights: Annotated[str | None, typer.Option(metavar="TXT", help="Write the weights here, as 10 rows.")] = None,
-    history: Annotated[str | None, typer.Option(metavar="CSV", help="Write the loss and accuracy here.")] = None,
+    weights: Annotated[
+        str | None, typer.Option(metavar="TXT", help="Write the weights here, as 10 rows.")
+    ] = None,
+    history: Annotated[
+        str | None, typer.Option(metavar="CSV", help="Write the loss and accuracy here.")
+    ] = None,
 ) -> None:
     """Write a model's numbers as text."""
     if weights is None and history is None:

@@ -26,9 +26,13 @@ def with_setting_options(command: Callable[..., None]) -> Callable[..., None]:
     signature = inspect.signature(command)
     parameters = list(signature.parameters.values())[:-1]
     for name, (kind, text) in options.items():
-        option = typer.Option(help=text, show_default=False, rich_help_panel="Settings (each overrides the recipe's)")
-        annotation = Annotated[kind | None, option]
-        parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
+        option = typer.Option(
+            help=text, show_default=False, rich_help_panel="Settings (each overrides the recipe's)"
+        )
+        annotation: Any = Annotated[kind | None, option]
+        parameters.append(
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        )
     command.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     return command
 
@@ -40,5 +44,9 @@ def train_command(run: Run) -> str:
         words += ["--data", run.data.path]
     for name, value in run.repeating_recipe.changes().items():
         option = name.replace("_", "-")
-        words += [f"--{'' if value else 'no-'}{option}"] if isinstance(value, bool) else [f"--{option}", str(value)]
+        words += (
+            [f"--{'' if value else 'no-'}{option}"]
+            if isinstance(value, bool)
+            else [f"--{option}", str(value)]
+        )
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from digitpad.basics import DIGITS, percent
+from digitpad.basics import DIGITS, counted, percent
 from digitpad.learn.evaluation import Evaluation
 from digitpad.learn.run import Run
 
@@ -29,7 +29,9 @@ def tell(*messages: str) -> None:
 
 def _printable(text: str) -> str:
     """A file's name or cells may hold escape codes, which must not reach the terminal."""
-    return "".join(letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1] for letter in text)
+    return "".join(
+        letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1] for letter in text
+    )
 
 
 @contextmanager
@@ -67,7 +69,8 @@ def describe_run(run: Run) -> str:
     return (
         f"Recipe         {run.recipe.name} {run.recipe.describe_changes()}".rstrip() + "\n"
         f"Data           {run.data.name}, {run.data.train_count:,} training images\n"
-        f"Training       {run.status} after {run.step:,} steps, {run.epochs:.1f} epochs, {run.train_seconds:.2f} s\n"
+        f"Training       {run.status} after {counted(run.step, 'step')}, "
+        f"{run.epochs:.1f} epochs, {run.train_seconds:.2f} s\n"
         f"Test accuracy  {percent(run.test_accuracy)}{tested}"
     )
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from digitpad.basics import SIDE, Bytes, Floats
 from digitpad.ink.framing import disc, frame_ink, frame_points, shrink
+from digitpad.ink.styles import Curves, Skeleton
 
 Point = tuple[float, float]  # x right and y down, in cells of the canvas: from 0 to 28
 
@@ -24,6 +25,13 @@ class Drawing:
     label: int | None = None  # only a dataset's digit has one
     points: Floats = field(default_factory=lambda: np.empty((0, 2), np.float32))
     touched: bool = False
+
+    @classmethod
+    def through(cls, curves: Curves) -> Self:
+        """A drawing of smooth curves, given on a square of 100."""
+        skeleton = Skeleton(0, "", curves)
+        points = skeleton.blend @ np.array(skeleton.points, np.float32) * SIDE / 100
+        return cls(points=points.clip(0, SIDE - 1e-3), touched=True)
 
     def inked(self, start: Point, end: Point) -> Self:
         return replace(self, points=np.concatenate([self.points, _line(start, end)]), touched=True)

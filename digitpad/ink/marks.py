@@ -59,7 +59,9 @@ def digit_mask(ink: Floats) -> Array:
 def stroke_width(mask: Array) -> float:
     """A long stroke's area is its width times half its outline."""
     outlines, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-    return 2 * np.count_nonzero(mask) / max(sum(cv2.arcLength(outline, closed=True) for outline in outlines), 4)
+    return (
+        2 * np.count_nonzero(mask) / max(sum(cv2.arcLength(outline, closed=True) for outline in outlines), 4)
+    )
 
 
 def _are_several_digits(marks: Marks, pen: float) -> bool:
@@ -69,5 +71,9 @@ def _are_several_digits(marks: Marks, pen: float) -> bool:
     apart = marks.gaps(marks.low[0], marks.high[0]) > 0.25 * heights[0]
     straight = marks.area / pen < 1.3 * np.hypot(*marks.size.T)
     substantial = marks.mass > 0.15 * marks.mass[0]
-    dashes = substantial.sum() > 3 and straight[substantial].all() and np.ptp(marks.centre[substantial, 1]) > heights[0]
+    dashes = (
+        substantial.sum() > 3
+        and straight[substantial].all()
+        and np.ptp(marks.centre[substantial, 1]) > heights[0]
+    )
     return bool((tall & (beside | apart)).any() and not dashes)

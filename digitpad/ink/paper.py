@@ -36,7 +36,11 @@ def sheet(pixels: Bytes) -> Bytes:
     small = cv2.blur(_grey(np.ascontiguousarray(pixels[::step, ::step])), (3, 3))
     bright = cv2.threshold(small, 0, 1, cv2.THRESH_OTSU)[1] > 0
     inside = bright ^ (_edge(bright).mean() > 0.5)
-    if not inside.any() or _edge(inside).mean() > 0.3 or abs(small[inside].mean() - small[~inside].mean()) < 40:
+    if (
+        not inside.any()
+        or _edge(inside).mean() > 0.3
+        or abs(small[inside].mean() - small[~inside].mean()) < 40
+    ):
         return pixels
     outlines, _ = cv2.findContours(inside.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     hull = cv2.convexHull(max(outlines, key=cv2.contourArea))
@@ -51,7 +55,9 @@ def sheet(pixels: Bytes) -> Bytes:
 def ink_map(pixels: Bytes) -> Floats:
     """How much ink is at each pixel: 0 on paper, 1 on the strongest stroke."""
     size = max(pixels.shape[:2])
-    light, dark_ink = _dark_on_light(np.asarray(cv2.GaussianBlur(pixels, (0, 0), max(0.6, size / 700)), np.uint8))
+    light, dark_ink = _dark_on_light(
+        np.asarray(cv2.GaussianBlur(pixels, (0, 0), max(0.6, size / 700)), np.uint8)
+    )
     ink = _darker_than_paper(light, size // 5 if size > THUMBNAIL else size // 3, dark_ink)
     if size > THUMBNAIL and ink.max() < BOLD:  # faint strokes are thin, and a wide reach also finds shadows
         ink = _darker_than_paper(light, size // 30, dark_ink)
@@ -59,7 +65,9 @@ def ink_map(pixels: Bytes) -> Floats:
     step = 1 + size // 150
     low, floor = np.quantile(ink[::step, ::step], [0.08, 0.3]).tolist()
     ink = without_rules(np.maximum(ink - floor, 0))
-    if ink.max() < np.clip(10 * (floor - low), FAINTEST, BOLD):  # the paper's grain reaches about 6 times that gap
+    if ink.max() < np.clip(
+        10 * (floor - low), FAINTEST, BOLD
+    ):  # the paper's grain reaches about 6 times that gap
         raise InputError("there is no ink in the picture.")
     normalised: Floats = ink / ink.max()
     return normalised
@@ -70,7 +78,9 @@ def _dark_on_light(pixels: Bytes) -> tuple[Bytes, bool]:
     views = [_grey(pixels), *(cv2.split(pixels) if pixels.ndim == 3 else [])]
     smalls = [scaled(view, min(1, 256 / max(view.shape))) for view in views]
     # Ink is what stands out from its surroundings; cubing keeps the sign, and lets the grain drop out.
-    standing = [(small - cv2.medianBlur(small, max(small.shape) // 4 | 3).astype(np.float32)) for small in smalls]
+    standing = [
+        (small - cv2.medianBlur(small, max(small.shape) // 4 | 3).astype(np.float32)) for small in smalls
+    ]
     cubes = [difference * difference * difference for difference in standing]
     # Grey is the least noisy, but yellow on white or red on green shows in one channel only.
     best = int(np.argmax([abs(cube).sum() * (1 if index else 8) for index, cube in enumerate(cubes)]))
@@ -90,7 +100,9 @@ def _darker_than_paper(light: Bytes, reach: int, dark_ink: bool) -> Floats:
     square = np.ones((2 * reach + 1, 2 * reach + 1), np.uint8)
     margin = reach if max(light.shape) > THUMBNAIL else 0  # so that a table along one edge is no stroke
     padded = cv2.copyMakeBorder(light, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
-    paper = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, square)[margin:, margin:][: len(light), : light.shape[1]]
+    paper = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, square)[margin:, margin:][
+        : len(light), : light.shape[1]
+    ]
     # A shadow dims dark ink and its paper in the same proportion.
     ink: Floats = np.divide(paper - light, np.maximum(paper, 80) if dark_ink else 255, dtype=np.float32)
     return ink

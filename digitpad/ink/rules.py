@@ -51,7 +51,9 @@ def _rules(ink: Floats, slack: int) -> Floats:
         # Nearly its weakest part speaks for a line. Most of it may lie outside the picture.
         strength = np.where(np.isfinite(found[_STRIPS // 8]), found[_STRIPS // 12], 0)
         rules[strip, along] = np.maximum(rules[strip, along], strength)
-    return np.asarray(cv2.resize(np.ascontiguousarray(rules[:, margin:-margin].T), (width, height)), np.float32)
+    return np.asarray(
+        cv2.resize(np.ascontiguousarray(rules[:, margin:-margin].T), (width, height)), np.float32
+    )
 
 
 def _count_lines(profile: Array) -> int:

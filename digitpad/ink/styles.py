@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from digitpad.basics import Array, Bytes, Floats
+from digitpad.basics import Array, Bytes, Floats, InputError
 from digitpad.ink.framing import frame_points
 
 # Lengths are in hundredths of the skeleton's height.
@@ -17,13 +17,33 @@ SHAKE = 1.6  # of a hand that holds a mouse
 PENS = (5, 7, 8, 10, 12)
 
 
+Curves = Sequence[Sequence[tuple[float, float]]]
+
+
+def parse_curves(text: str) -> Curves:
+    """Read curves that are written as "x,y x,y x,y | x,y x,y", on a square of 100."""
+    try:
+        curves = [
+            [(float(x), float(y)) for x, y in (point.split(",") for point in curve.split())]
+            for curve in text.split("|")
+            if curve.strip()
+        ]
+        if all(len(curve) > 1 and np.abs(curve).max() <= 200 for curve in curves):
+            return curves
+    except ValueError:
+        pass
+    raise InputError(
+        'a drawing is curves of two or more points from 0 to 100, like "20,10 80,10 | 80,10 40,90".'
+    )
+
+
 @dataclass(frozen=True)
 class Skeleton:
     """One way to write a digit: smooth curves through points. A point that is used twice is a joint."""
 
     digit: int
     name: str
-    curves: Sequence[Sequence[tuple[float, float]]]
+    curves: Curves
 
     @cached_property
     def points(self) -> list[tuple[float, float]]:
@@ -45,7 +65,9 @@ class Skeleton:
         points = np.array(self.points) - 50
         points = points + JITTER * rng.normal(size=(count, *points.shape))
 
-        waves = np.sin(points @ rng.normal(0, 0.025, (count, 2, 3)) + rng.uniform(0, 2 * np.pi, (count, 1, 3)))
+        waves = np.sin(
+            points @ rng.normal(0, 0.025, (count, 2, 3)) + rng.uniform(0, 2 * np.pi, (count, 1, 3))
+        )
         points += waves @ rng.normal(0, WARP, (count, 3, 2))
 
         # The same map stretches, slants and tilts every point of a variation.
@@ -63,10 +85,13 @@ class Skeleton:
     def write(self, count: int, rng: np.random.Generator) -> Bytes:
         """`count` variations as 28×28 digits, in pens from thin to thick."""
         groups = np.array_split(self.vary(count, rng), len(PENS))
-        return np.concatenate([frame_points(group, pen) for group, pen in zip(groups, PENS, strict=True) if len(group)])
+        return np.concatenate(
+            [frame_points(group, pen) for group, pen in zip(groups, PENS, strict=True) if len(group)]
+        )
 
 
 def _catmull_rom(count: int) -> Array:
     """(count, 4): how much of four successive points is in each position between the middle two."""
     powers = np.vander(np.linspace(0, 1, count), 4, increasing=True)
-    return powers @ np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2
+    shares: Array = powers @ np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2
+    return shares

@@ -72,7 +72,10 @@ class Dataset:
         held = min(held, len(train) - 1)
         if recipe.validation_share and not held:
             raise InputError(f"{self.name} has too few images to hold any back: set validation_share to 0.")
-        train, validation = train[: len(train) - held][: recipe.train_size or None], train[len(train) - held :]
+        train, validation = (
+            train[: len(train) - held][: recipe.train_size or None],
+            train[len(train) - held :],
+        )
         batch = recipe.batch_for(len(train))
         if recipe.whole_batches:
             train, validation = _whole_batches(train, batch), _whole_batches(validation, batch)

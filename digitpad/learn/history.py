@@ -61,7 +61,9 @@ def thinned(checkpoints: tuple[Checkpoint, ...], keep: Checkpoint | None) -> tup
     if len(checkpoints) <= MOST_CHECKPOINTS:
         return checkpoints
     places = np.sqrt([checkpoint.step for checkpoint in checkpoints])
-    gaps = np.where([checkpoint is keep for checkpoint in checkpoints[1:-1]], np.inf, places[2:] - places[:-2])
+    gaps = np.where(
+        [checkpoint is keep for checkpoint in checkpoints[1:-1]], np.inf, places[2:] - places[:-2]
+    )
     drop = int(gaps.argmin()) + 1
     return checkpoints[:drop] + checkpoints[drop + 1 :]
 

@@ -44,7 +44,9 @@ class Objective:
             tiles = as_tiles(rows[block])
             return softmax.loss_and_gradient(theta_for_bytes, tiles, labels[block].reshape(tiles.shape[:-1]))
 
-        loss, correct, gradient = map(_total, zip(*in_parallel(add_up, blocks(len(labels), BLOCK)), strict=True))
+        loss, correct, gradient = map(
+            _total, zip(*in_parallel(add_up, blocks(len(labels), BLOCK)), strict=True)
+        )
         objective = loss = loss / len(labels)
         gradient = for_bytes(gradient, self.divisor) / len(labels)
         if self.l2:

@@ -46,4 +46,6 @@ class Reader:
         # The same drawing taught again as another digit is a correction: only its last label counts.
         latest = sorted({row.tobytes(): index for index, row in enumerate(rows)}.values())
         theta = teaching.teach(self.model.theta, self.bowl, rows[latest], labels[latest])
-        return replace(self, model=replace(self.model, theta=theta), familiar=rows[latest, :SINGLES] / np.float32(255))
+        return replace(
+            self, model=replace(self.model, theta=theta), familiar=rows[latest, :SINGLES] / np.float32(255)
+        )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any, Self
 
-from digitpad.basics import InputError
+from digitpad.basics import InputError, counted
 from digitpad.learn.features import FEATURES
 from digitpad.learn.optimisers import OPTIMISERS
 
@@ -102,7 +102,7 @@ class Recipe:
         if self.early_stopping and not self.validation_share:
             raise InputError("early_stopping needs a validation_share above 0, such as 0.1.")
 
-    def with_settings(self, **settings: Any) -> Self:
+    def with_settings(self, /, **settings: Any) -> Self:
         """A copy with some settings changed. `steps=n` and `epochs=n` each set the length and its unit."""
         units = [unit for unit in SETTINGS["unit"].choices if unit in settings]
         if len(units) > 1:
@@ -116,7 +116,9 @@ class Recipe:
     def changes(self) -> dict[str, Any]:
         """The settings that differ from the named recipe's, as `with_settings` takes them."""
         base = RECIPES.get(self.name, Recipe())
-        changed = {name: getattr(self, name) for name in SETTINGS if getattr(self, name) != getattr(base, name)}
+        changed = {
+            name: getattr(self, name) for name in SETTINGS if getattr(self, name) != getattr(base, name)
+        }
         if any([changed.pop("length", None), changed.pop("unit", None)]):
             changed[self.unit] = self.length
         return changed
@@ -124,11 +126,13 @@ class Recipe:
     def describe_changes(self) -> str:
         def describe(name: str, value: Any) -> str:
             if name not in SETTINGS:
-                return f"{value:,} {name}"
+                return counted(value, name.removesuffix("s"))
             label = SETTINGS[name].label.lower().replace("l2 penalty", "L2")
             if isinstance(value, bool):
                 return label if value else f"no {label}"
-            return SETTINGS[name].choices.get(value) or f"{label} {value:,.10g}"
+            if isinstance(value, str):
+                return SETTINGS[name].choices[value]
+            return f"{label} {'all' if name == 'batch_size' and not value else f'{value:,.10g}'}"
 
         return ", ".join(describe(*change) for change in self.changes().items())
 

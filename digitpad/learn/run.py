@@ -47,7 +47,9 @@ class Run:
     title: str = ""  # given by the user
 
     def __repr__(self) -> str:
-        return f"<Run {self.recipe.name}: {self.status} at step {self.step}, test accuracy {self.test_accuracy}>"
+        return (
+            f"<Run {self.recipe.name}: {self.status} at step {self.step}, test accuracy {self.test_accuracy}>"
+        )
 
     @property
     def ended(self) -> bool:
@@ -62,6 +64,11 @@ class Run:
         """The recipe that gives this model again, even if the run was stopped by hand."""
         cut_short = self.status is Status.STOPPED and self.step
         return self.recipe.with_settings(steps=self.step) if cut_short else self.recipe
+
+    @property
+    def noisy(self) -> bool:
+        """Whether each step saw only a batch, so that its curve needs smoothing."""
+        return self.recipe.batch_for(self.data.train_count) < self.data.train_count
 
     @property
     def held_out(self) -> str:

@@ -14,11 +14,11 @@ from digitpad.learn.history import Checkpoint, Curve, smoothed, thinned
 from digitpad.learn.model import Model
 from digitpad.learn.objective import Objective, for_bytes
 from digitpad.learn.optimisers import OPTIMISERS
+from digitpad.learn.optimisers.step import Step
 from digitpad.learn.parallel import one_blas_thread
 from digitpad.learn.recipe import Recipe
 from digitpad.learn.run import DataRecord, Run, Status
 from digitpad.learn.stopwatch import Stopwatch
-from digitpad.learn.optimisers.step import Step
 
 LARGEST_WEIGHT = 1e4  # healthy weights stay near 1
 CHECKPOINTS_PER_RUN = 25  # evenly spread; the quick early changes get more
@@ -33,7 +33,9 @@ class Training:
         self._recipe, self._skeletons = recipe, skeletons
         self._train, self._validation = dataset.divide(recipe)
         self._test = dataset.parts[1]
-        self._data = DataRecord(dataset.name, dataset.path, len(self._train), len(self._validation), len(self._test))
+        self._data = DataRecord(
+            dataset.name, dataset.path, len(self._train), len(self._validation), len(self._test)
+        )
         self._seen = self._train.fingerprints()
         self._rng = np.random.default_rng(recipe.seed)
 
@@ -110,7 +112,8 @@ class Training:
     def _checkpoint(self) -> Checkpoint:
         score = self._held_out.score(self._model.theta)
         checkpoint = Checkpoint(self._step, self._epochs, self._clock.seconds, *score, self._model)
-        self._checkpoints = thinned((*self._checkpoints, checkpoint), self._stopping and self._stopping.best)
+        best = self._stopping.best if self._stopping else None
+        self._checkpoints = thinned((*self._checkpoints, checkpoint), keep=best)
         return checkpoint
 
     def _finish(self) -> Run:

@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from digitpad.basics import Progress, ignore_progress
-from digitpad.ink.styles import Skeleton
+from digitpad.ink.styles import Skeleton, parse_curves
 from digitpad.learn.data import Dataset
 from digitpad.learn.doubt import Shapes
 from digitpad.learn.reader import Reader
@@ -27,11 +27,8 @@ def mnist(progress: Progress = ignore_progress) -> Dataset:
 
 @cache
 def skeletons() -> list[Skeleton]:
-    def curve(text: str) -> list[tuple[float, float]]:
-        return [(float(x), float(y)) for x, y in (point.split(",") for point in text.split())]
-
     return [
-        Skeleton(int(digit), name, [curve(text) for text in curves.split("|")])
+        Skeleton(int(digit), name, parse_curves(curves))
         for digit, styles in tomllib.loads((RESOURCES / "styles.toml").read_text("utf-8")).items()
         for name, curves in styles.items()
     ]

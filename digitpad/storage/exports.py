@@ -24,5 +24,7 @@ def export_history(run: Run, path: PathLike) -> None:
     for step in sorted(trained | scored):
         when = (trained.get(step) or scored[step])[:2]
         numbers = [*when, *trained.get(step, unmeasured)[2:], *scored.get(step, unmeasured)[2:]]
-        lines.append(",".join([str(step), *("" if np.isnan(number) else f"{number:.6g}" for number in numbers)]))
+        lines.append(
+            ",".join([str(step), *("" if np.isnan(number) else f"{number:.6g}" for number in numbers)])
+        )
     write_atomically(path, "\n".join([*lines, ""]).encode())

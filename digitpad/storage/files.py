@@ -43,6 +43,14 @@ def blaming(path: PathLike) -> Iterator[None]:
         raise FileError(path, "there is not enough memory for it.") from None
 
 
+def check_version(version: int, newest_known: int) -> None:
+    if version > newest_known:
+        raise InputError(
+            f"it is in format version {version}, from a newer digitpad; this one reads up to version "
+            f"{newest_known}. Update digitpad to open it."
+        )
+
+
 def open_watched(path: Path, progress: Progress) -> io.BufferedReader:
     """Open a file that reports how far it has been read, whichever library does the reading."""
 

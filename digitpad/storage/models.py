@@ -13,7 +13,7 @@ from digitpad.learn.model import Model
 from digitpad.learn.recipe import Recipe
 from digitpad.learn.run import DataRecord, Run, Status
 from digitpad.storage.archives import Archive, open_archive, write_archive
-from digitpad.storage.files import PathLike
+from digitpad.storage.files import PathLike, check_version
 
 FORMAT = 1
 
@@ -27,7 +27,12 @@ _FACTS: dict[str, Any] = {
     "note": str,
     "title": str,
 }
-_OPTIONAL_FACTS: dict[str, Any] = {"objective": float, "best_step": int, "patience": int, "test_accuracy": float}
+_OPTIONAL_FACTS: dict[str, Any] = {
+    "objective": float,
+    "best_step": int,
+    "patience": int,
+    "test_accuracy": float,
+}
 
 
 def save(run: Run, path: PathLike) -> None:
@@ -62,12 +67,17 @@ def load(path: PathLike) -> Run:
             raise InputError(f"the model file is damaged ({type(error).__name__}: {error}).") from None
 
 
+def is_model(path: PathLike) -> bool:
+    """Whether this is a model file, as opposed to a dataset, which may be an .npz too."""
+    try:
+        with open_archive(Path(path)) as archive:
+            return "format_version" in archive.names
+    except InputError:
+        return False
+
+
 def _read(archive: Archive) -> Run:
-    if (version := int(archive.read("format_version").item())) > FORMAT:
-        raise InputError(
-            f"it is in format version {version}, from a newer digitpad; this one reads up to version "
-            f"{FORMAT}. Update digitpad to open it."
-        )
+    check_version(int(archive.read("format_version").item()), FORMAT)
     stored = json.loads(str(archive.read("run")))
     recipe = Recipe(**stored["recipe"])
     name, path, *counts = DataRecord(**stored["data"])
@@ -97,7 +107,9 @@ def _points(archive: Archive, name: str) -> Array:
 def _model(theta: Array, recipe: Recipe) -> Model:
     model = Model(theta.astype(np.float32), recipe.features)
     if theta.shape != (DIGITS, model.feature_map.size + 1):
-        raise InputError(f"{recipe.features} need weights of shape (10, {model.feature_map.size}) and 10 biases.")
+        raise InputError(
+            f"{recipe.features} need weights of shape (10, {model.feature_map.size}) and 10 biases."
+        )
     if not np.isfinite(model.theta).all():
         raise InputError("some of its weights are not finite numbers.")
     return model

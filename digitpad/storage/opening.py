@@ -60,9 +60,13 @@ def _read_folder(path: Path, progress: Progress) -> Parts:
     if len(files) == 1:
         return _read_file(files[0], progress)
     if len(train) == len(test) == 1 and train != test:
-        return _read_file(train[0], part_of(progress, 0, 2))[0], _read_file(test[0], part_of(progress, 1, 2))[0]
+        return _read_file(train[0], part_of(progress, 0, 2))[0], _read_file(test[0], part_of(progress, 1, 2))[
+            0
+        ]
     if files:
-        raise InputError(f"it holds several datasets ({', '.join(file.name for file in files[:6])}). Choose one.")
+        raise InputError(
+            f"it holds several datasets ({', '.join(file.name for file in files[:6])}). Choose one."
+        )
     raise InputError("it holds no dataset: no IDX, .npz or CSV files, and no subfolders 0 to 9 of pictures.")
 
 
@@ -75,12 +79,12 @@ def _like_mnist(parts: Parts, named_emnist: bool, notes: list[str]) -> Parts:
         notes.append("The images were dark on light, and have been inverted.")
     images = ~sample.images if inverted else sample.images
     as_stored, turned = (
-        np.count_nonzero(bundled.reader_run().model.classify(view) == sample.labels) for view in (images, images.mT)
+        np.count_nonzero(bundled.reader_run().model.classify(view) == sample.labels)
+        for view in (images, images.mT)
     )
-    if abs(turned - as_stored) >= max(4, 0.4 * len(sample)):
-        transposed = turned > as_stored
-    else:  # they are too few for the reader to tell, or not digits at all
-        transposed = named_emnist
+    # The name decides only if the images are too few for the reader to tell, or are not digits at all.
+    clear_cut = abs(turned - as_stored) >= max(4, 0.4 * len(sample))
+    transposed = turned > as_stored if clear_cut else named_emnist
     if transposed:
         notes.append("The images were stored transposed, as EMNIST's are, and have been turned upright.")
 

@@ -15,7 +15,6 @@ from digitpad.storage.files import PathLike, blaming
 Picture = PathLike | Image.Image | Array
 
 FORMATS = ["PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "HEIF"]
-SUFFIXES = [".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".heic", ".heif"]
 MOST_PIXELS = 250_000_000
 DETAIL = 2000  # a picture's longer side is cut by a whole factor, to no less than this
 
@@ -29,7 +28,9 @@ def read_picture(picture: Picture) -> Bytes:
     if not isinstance(picture, str | os.PathLike):
         return find_digit(_checked(np.asarray(picture)))
     with blaming(picture), _open(Path(picture)) as image:
-        image.draft(None, (image.width // _factor(image), image.height // _factor(image)))  # JPEG skips detail
+        image.draft(
+            None, (image.width // _factor(image), image.height // _factor(image))
+        )  # JPEG skips detail
         return find_digit(_pixels(image))
 
 
@@ -46,7 +47,9 @@ def _open(path: Path) -> Image.Image:
                 pi_heif.register_heif_opener()
                 image = Image.open(path, formats=FORMATS)
         except (UnidentifiedImageError, ValueError, SyntaxError, RuntimeError):
-            raise InputError("it is damaged, or not a PNG, JPEG, WebP, BMP, GIF, TIFF or HEIC picture.") from None
+            raise InputError(
+                "it is damaged, or not a PNG, JPEG, WebP, BMP, GIF, TIFF or HEIC picture."
+            ) from None
         finally:
             Image.MAX_IMAGE_PIXELS = usual_limit
     return image

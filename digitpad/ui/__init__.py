@@ -1,0 +1,25 @@
+"""The window. `state` holds what it knows, `widgets` paint, and `panels` tie the two together."""
+
+import sys
+from typing import TYPE_CHECKING
+
+from digitpad.learn.parallel import one_blas_thread
+
+if TYPE_CHECKING:
+    from digitpad.ui.window import Window
+
+
+def create_window() -> "Window":
+    """The window as launched, not yet shown. A QApplication must exist."""
+    # Imported here so that `launch` can load first, and explain a missing library.
+    from PySide6.QtCore import Qt
+    from PySide6.QtWidgets import QApplication
+
+    from digitpad.ui.window import Window
+
+    sys.setswitchinterval(0.0005)  # the window waits this long for a busy worker; Python's default is 5 ms
+    one_blas_thread()  # for good: the limit is the whole process's, so threads would undo each other's
+    # Otherwise Qt drops mouse moves while the window paints, and a quick stroke loses its corners.
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
+    QApplication.setStyle("Fusion")
+    return Window()

@@ -33,7 +33,9 @@ class FeatureMap:
     def rows(self, images: Bytes) -> Array:
         """(n, size) features of (n, 28, 28) images."""
         if extract := self.extract:
-            images = np.concatenate(in_parallel(lambda block: extract(images[block]), blocks(len(images), BLOCK)))
+            images = np.concatenate(
+                in_parallel(lambda block: extract(images[block]), blocks(len(images), BLOCK))
+            )
         return images.reshape(len(images), self.size)
 
 

@@ -51,7 +51,9 @@ def per_digit(
     return precondition
 
 
-def estimate(objective: Objective, importance: Array, damping: float, offset: float, sample: int = SAMPLE) -> Floats:
+def estimate(
+    objective: Objective, importance: Array, damping: float, offset: float, sample: int = SAMPLE
+) -> Floats:
     """The mean of importance · x xᵀ, plus the penalty's curvature, from examples drawn by importance."""
     cumulative = np.cumsum(importance, dtype=np.float64)
     chosen = np.searchsorted(cumulative, (np.arange(sample) + offset) / sample * cumulative[-1])

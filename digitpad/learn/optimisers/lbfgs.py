@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
 from collections import deque
 from collections.abc import Callable
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -29,7 +29,9 @@ def lbfgs(objective: Objective, theta: Floats, recipe: Recipe, rng: np.random.Ge
     # Far from the optimum, a sample shows the way as well as all the examples do.
     chosen = np.sort(rng.permutation(len(objective))[:WARM_UP_EXAMPLES])
     share = len(chosen) / len(objective)
-    sample = Objective(objective.rows[chosen], objective.labels[chosen], objective.l2 * share, objective.divisor)
+    sample = Objective(
+        objective.rows[chosen], objective.labels[chosen], objective.l2 * share, objective.divisor
+    )
     warm_up = Descent(sample, theta, epochs=0, share=share)
     yield from islice(warm_up.steps(curvature.shared(sample, rng), recipe.tolerance), WARM_UP_STEPS)
 
@@ -75,7 +77,9 @@ class Descent:
         self.converged = True
 
 
-def _newton_step(gradient: Floats, memory: deque[tuple[Floats, Floats]], precondition: Precondition) -> Floats:
+def _newton_step(
+    gradient: Floats, memory: deque[tuple[Floats, Floats]], precondition: Precondition
+) -> Floats:
     """The gradient times the estimated inverse curvature, by the two-loop recursion."""
     step, shares = gradient.copy(), []
     for move, change in reversed(memory):

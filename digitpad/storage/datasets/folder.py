@@ -25,7 +25,9 @@ def find(folder: Path) -> list[Path]:
 def read(folder: Path, progress: Progress, notes: list[str]) -> checks.Parts:
     """Pictures that cannot be read are left out, each with a line in `notes`."""
     holders = find(folder)
-    parts = [_read_part(path, part_of(progress, index, len(holders)), notes) for index, path in enumerate(holders)]
+    parts = [
+        _read_part(path, part_of(progress, index, len(holders)), notes) for index, path in enumerate(holders)
+    ]
     return parts[0], parts[1] if len(parts) > 1 else None
 
 

@@ -4,8 +4,8 @@ import math
 import re
 import struct
 from collections import defaultdict
+from io import BufferedIOBase
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 
@@ -42,7 +42,9 @@ def read(path: Path, progress: Progress) -> checks.Parts:
     for index, part in enumerate(parts):
         images, labels = files.get((part, "images")), files.get((part, "labels"))
         if not images or not labels:
-            raise FileError(images or labels or path, f"its {'labels' if images else 'images'} file is missing.")
+            raise FileError(
+                images or labels or path, f"its {'labels' if images else 'images'} file is missing."
+            )
         digits.append(_read_pair(images, labels, part_of(progress, index, len(parts))))
     return digits[0], digits[1] if len(digits) > 1 else None
 
@@ -50,7 +52,9 @@ def read(path: Path, progress: Progress) -> checks.Parts:
 def _set_of(path: Path) -> dict[tuple[str, str], Path]:
     """The files of one set, by part and kind."""
     if path.is_file() and not is_named(path):
-        raise FileError(path, "name IDX files like train-images-idx3-ubyte and train-labels-idx1-ubyte, to pair them.")
+        raise FileError(
+            path, "name IDX files like train-images-idx3-ubyte and train-labels-idx1-ubyte, to pair them."
+        )
     home = path if path.is_dir() else _home(path)
     sets: dict[Path, dict[tuple[str, str], Path]] = defaultdict(dict)
     # Of a file and its gzipped copy the plain one wins, being quicker, unless the user chose the other.
@@ -86,7 +90,7 @@ def _read_pair(images_path: Path, labels_path: Path, progress: Progress) -> Digi
         return Digits(_body(images_file, (count, SIDE, SIDE)), labels)
 
 
-def _header(file: IO[bytes], kind: str) -> tuple[int, ...]:
+def _header(file: BufferedIOBase, kind: str) -> tuple[int, ...]:
     start = file.read(4)
     if not start.startswith(MAGIC):
         sniffing.refuse_known_impostors(start + file.read(sniffing.HEAD))
@@ -100,7 +104,7 @@ def _header(file: IO[bytes], kind: str) -> tuple[int, ...]:
     return shape
 
 
-def _body(file: IO[bytes], shape: tuple[int, ...]) -> Bytes:
+def _body(file: BufferedIOBase, shape: tuple[int, ...]) -> Bytes:
     content = np.empty(math.prod(shape), np.uint8)
     for block in blocks(len(content), 1 << 20):  # gzip would hold a copy of all that is read at once
         chunk = file.read(block.stop - block.start)

@@ -57,7 +57,9 @@ def find_layout(lines: Iterator[Line]) -> tuple[Layout, Line]:
             return _layout(separator, row, names, number), (number, line)
     if names:
         raise InputError("it has a header, but no images.")
-    raise InputError(f"it is not a table of digits: rows need a label and 784 pixels, and its widest has {widest} cells.")
+    raise InputError(
+        f"it is not a table of digits: rows need a label and 784 pixels, and its widest has {widest} cells."
+    )
 
 
 def _counts_up(row: list[str]) -> bool:
@@ -73,7 +75,9 @@ def _layout(separator: str, row: list[str], names: list[str], number: int) -> La
     filled = [column for column, cell in enumerate(row) if cell]
     used = list(range(filled[0] if len(filled) > PIXELS else 0, filled[-1] + 1))  # without empty margins
     if len(used) == PIXELS and len(row) == PIXELS:
-        raise InputError(f"line {number} has 784 cells, so the table has no labels, or that row is short of one.")
+        raise InputError(
+            f"line {number} has 784 cells, so the table has no labels, or that row is short of one."
+        )
     if len(used) == PIXELS:
         used.append(PIXELS)  # an empty last cell, which reading the row will report
     if len(used) not in (PIXELS + 1, PIXELS + 2):
@@ -93,7 +97,9 @@ def _named_columns(names: list[str]) -> list[int]:
     if len(pixels) != PIXELS:
         raise InputError(f"its header names {len(pixels)} numbered pixel columns, but 28×28 images have 784.")
     if not labels:
-        raise InputError('the table has no labels: it needs a column named "label". (Kaggle\'s test.csv has none.)')
+        raise InputError(
+            'the table has no labels: it needs a column named "label". (Kaggle\'s test.csv has none.)'
+        )
     if len(labels) > 1:
         candidates = ", ".join(names[column] for column in labels[:6])
         raise InputError(f'any of its columns {candidates} might be the labels: name the right one "label".')

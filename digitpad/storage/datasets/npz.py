@@ -16,9 +16,14 @@ _NAMES = [("x_train", "y_train"), ("x_test", "y_test"), ("x", "y"), ("images", "
 def read(path: Path, progress: Progress) -> checks.Parts:
     with open_archive(path, progress) as archive:
         names = {name.lower(): name for name in archive.names}
-        parts = [_read_part(archive, names.get(x, x), names.get(y, y)) for x, y in _NAMES if {x, y} & set(names)]
+        parts = [
+            _read_part(archive, names.get(x, x), names.get(y, y)) for x, y in _NAMES if {x, y} & set(names)
+        ]
         if not parts:
-            held = ", ".join(archive.names[:8]) or "no arrays: if it is a zip file or a workbook, unpack it or save as CSV"
+            held = (
+                ", ".join(archive.names[:8])
+                or "no arrays: if it is a zip file or a workbook, unpack it or save as CSV"
+            )
             raise InputError(f"a dataset needs the arrays x_train and y_train, but it holds {held}.")
     return parts[0], parts[1] if len(parts) > 1 else None
 
@@ -46,7 +51,9 @@ def _images(rows: Array, name: str) -> Bytes:
     if rows.dtype == np.uint8 and rows.max() > 1:
         return rows.reshape(-1, SIDE, SIDE)
     if bad := checks.first_bad_pixel(rows):
-        raise InputError(f"image {bad[0] + 1} of {name} has the pixel {rows[bad]:g}; pixels must be 0-255 or 0-1.")
+        raise InputError(
+            f"image {bad[0] + 1} of {name} has the pixel {rows[bad]:g}; pixels must be 0-255 or 0-1."
+        )
     pixels = checks.Pixels()
     for block in blocks(len(rows), 2000):
         pixels.add(rows[block])

@@ -33,7 +33,9 @@ def _lines(text: io.TextIOWrapper) -> Iterator[Line]:
     last_content = 0
     for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
         if len(line) == LONGEST_LINE:
-            raise InputError(f"line {number} is past the limit of {LONGEST_LINE:,} characters: this is not a table of digits.")
+            raise InputError(
+                f"line {number} is past the limit of {LONGEST_LINE:,} characters: this is not a table of digits."
+            )
         if _CONTENT.search(line):
             last_content = number
             yield number, line
@@ -79,7 +81,9 @@ def _parse(block: list[Line], layout: Layout, kind: Any) -> Array:
         lines = [re.sub(r'"(\d*),(\d+(?:[eE]-?\d+)?)"', r"\1.\2", line) for line in lines]
     try:
         used = None if every_column else layout.columns
-        values = np.loadtxt(lines, kind, delimiter=separator, usecols=used, quotechar='"', comments=None, ndmin=2)
+        values = np.loadtxt(
+            lines, kind, delimiter=separator, usecols=used, quotechar='"', comments=None, ndmin=2
+        )
         if values.shape == (len(block), PIXELS + 1):
             return values
     except ValueError:
@@ -87,7 +91,9 @@ def _parse(block: list[Line], layout: Layout, kind: Any) -> Array:
             return _parse(block, layout, np.float32)
     for number, line in block:
         _check_row(number, cells(line, layout.separator), layout)
-    raise InputError(f"lines {block[0][0]} to {block[-1][0]} cannot be read as numbers: look for a stray quote.")
+    raise InputError(
+        f"lines {block[0][0]} to {block[-1][0]} cannot be read as numbers: look for a stray quote."
+    )
 
 
 def _check_width(number: int, row: list[str], layout: Layout) -> None:

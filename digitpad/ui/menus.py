@@ -1,0 +1,55 @@
+"""The menu bar."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from digitpad.storage.lessons import bundled_lessons
+from digitpad.ui.actions import Actions
+from digitpad.ui.state.session import Session
+from digitpad.ui.widgets.kit import literal
+
+
+def fill_menu_bar(bar: QMenuBar, session: Session, do: Actions, set_theme: Callable[[str], None]) -> None:
+    export = _menu(
+        bar, "&Export", [do.export_heatmaps, do.export_curves], [do.export_history, do.export_weights]
+    )
+
+    themes = QActionGroup(bar)
+    for name, text in ("system", "Follow the &System"), ("light", "&Light"), ("dark", "&Dark"):
+        action = QAction(text, themes, checkable=True, checked=name == session.preference("theme", "system"))
+        action.triggered.connect(partial(lambda name, *_: set_theme(name), name))
+    theme = _menu(bar, "&Theme", themes.actions())
+
+    lessons = []
+    for number, lesson in enumerate(bundled_lessons(), 1):
+        lessons.append(QAction(f"&{number}  {literal(lesson.title)}", bar))
+        lessons[-1].triggered.connect(partial(lambda lesson, *_: session.start_lesson(lesson), lesson))
+
+    opens = [do.open_picture, do.open_model, do.open_data, do.open_folder]
+    drawing = [do.clear, do.eraser, do.paste, do.test_digit, do.normalise]
+    for menu in [
+        _menu(bar, "&File", opens, [do.save_model, export.menuAction()], [do.quit]),
+        _menu(bar, "&Edit", [do.undo, do.redo], drawing, [do.teach, do.show_taught]),
+        _menu(
+            bar,
+            "&Run",
+            [do.train, do.pause, do.step, do.stop],
+            [do.rename_run, do.copy_command, do.remove_run],
+            [do.auto_train],
+        ),
+        _menu(bar, "&View", [do.show_settings, do.show_runs, do.show_data], [theme.menuAction()]),
+        _menu(bar, "&Lessons", lessons, [do.open_lesson, do.copy_lesson]),
+        _menu(bar, "&Help", [do.about]),
+    ]:
+        bar.addMenu(menu)
+
+
+def _menu(bar: QMenuBar, title: str, *groups: list[QAction]) -> QMenu:
+    menu = QMenu(title, bar)
+    for group in groups:
+        menu.addSeparator()  # Qt drops the one at the top
+        menu.addActions(group)
+    return menu

@@ -1,0 +1,1 @@
+"""The parts of the window. Each ties a few widgets to the state."""

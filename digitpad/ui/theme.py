@@ -1,0 +1,161 @@
+"""Colours, icons and the style sheet, in light and in dark."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette, QPixmap
+from PySide6.QtWidgets import QApplication, QWidget
+
+from digitpad.basics import Bytes, Floats
+from digitpad.storage.bundled import RESOURCES
+
+Role = QPalette.ColorRole
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    card: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    on_accent: str
+    tint: str  # a wash of the accent
+    alarm: str
+    alarm_tint: str
+    scale: tuple[str, ...]  # for weights: from against, through zero, to for
+    runs: tuple[str, ...]  # the last is the shipped reader's
+
+    def washed(self, colour: str) -> QColor:
+        """Nearly the card's colour. It is opaque, since a faded line darkens wherever it crosses itself."""
+        mixed = 0.25 * _channels(colour) + 0.75 * _channels(self.card)
+        return QColor(*mixed.astype(int).tolist())
+
+    def shade(self, values: Floats) -> Bytes:
+        """RGB for values from −1 to 1."""
+        shaded: Bytes = _gradient(self.scale).take(
+            (np.clip(values, -1, 1) * 127 + 127.5).astype(np.uint8), axis=0
+        )
+        return shaded
+
+    def palette(self) -> QPalette:
+        palette = QPalette(QColor(self.card), QColor(self.window))
+        for colour, roles in [
+            (self.card, [Role.Base, Role.ToolTipBase]),
+            (self.window, [Role.AlternateBase]),
+            (self.text, [Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText]),
+            (self.muted, [Role.PlaceholderText]),
+            (self.accent, [Role.Highlight, Role.Accent, Role.Link]),
+            (self.on_accent, [Role.HighlightedText]),
+        ]:
+            for role in roles:
+                palette.setColor(role, QColor(colour))
+        for role in Role.WindowText, Role.Text, Role.ButtonText:
+            palette.setColor(QPalette.ColorGroup.Disabled, role, faded(self.muted, 0.6))
+        return palette
+
+
+LIGHT = Theme(
+    window="#f1f3f6",
+    card="#ffffff",
+    line="#dde1e7",
+    text="#1c2330",
+    muted="#626c7d",
+    accent="#2563d6",
+    on_accent="#ffffff",
+    tint="#e4edfc",
+    alarm="#b3261e",
+    alarm_tint="#fdeae8",
+    scale=("#a5151f", "#ee8468", "#f5f5f5", "#6aa7e0", "#12489e"),
+    runs=("#2563d6", "#e0750b", "#13915c", "#c9357f", "#7a52d1", "#0c97ad", "#9a7b0a", "#d03b32", "#566070"),
+)
+DARK = Theme(
+    window="#14171c",
+    card="#1e222a",
+    line="#333a46",
+    text="#e6e9ef",
+    muted="#99a3b3",
+    accent="#6ea4ff",
+    on_accent="#0d1626",
+    tint="#253550",
+    alarm="#ff9a8f",
+    alarm_tint="#442522",
+    scale=("#ffa184", "#c0392f", "#14171c", "#2268c9", "#96d0ff"),
+    runs=("#6ea4ff", "#ffa94d", "#4fd39a", "#ff7eb9", "#b397ff", "#4ccfe3", "#dcc050", "#ff7b70", "#aab3c2"),
+)
+
+
+def current_theme() -> Theme:
+    return DARK if _palette_is_dark() else LIGHT
+
+
+def apply_theme(window: QWidget, name: str) -> None:
+    """`name` is "light", "dark" or "system"."""
+    theme = {"light": LIGHT, "dark": DARK}.get(name, DARK if _system_is_dark() else LIGHT)
+    window.setStyleSheet("")  # while a sheet is set, widgets hold on to their old palette
+    QApplication.setPalette(theme.palette())
+    sheet = (RESOURCES / "window.qss").read_text("utf-8")
+    for key, value in sorted(vars(theme).items(), reverse=True):  # alarm_tint before alarm
+        sheet = sheet.replace(f"@{key}", str(value))
+    window.setStyleSheet(sheet)
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+@cache
+def icon(name: str, colour: str) -> QIcon:
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" width="48" height="48" viewBox="0 0 24 24">'
+        f'<path d="{_icon_paths()[name]}" fill="none" stroke="{colour}" stroke-width="1.9" '
+        'stroke-linecap="round" stroke-linejoin="round" opacity="{}"/></svg>'
+    )
+    result = QIcon()
+    for mode, opacity in (QIcon.Mode.Normal, 1), (QIcon.Mode.Disabled, 0.3):
+        pixmap = QPixmap()
+        pixmap.loadFromData(svg.format(opacity).encode())
+        result.addPixmap(pixmap, mode)
+    return result
+
+
+def _palette_is_dark() -> bool:
+    return QApplication.palette().color(Role.Window).lightness() < 128
+
+
+def _system_is_dark() -> bool:
+    scheme = QGuiApplication.styleHints().colorScheme()
+    return _launched_dark() if scheme == Qt.ColorScheme.Unknown else scheme == Qt.ColorScheme.Dark
+
+
+def _launched_dark() -> bool:
+    """Some desktops name no scheme, and only hand over a palette; we note it before replacing it."""
+    app = QApplication.instance()
+    assert app
+    if app.property("launched_dark") is None:
+        app.setProperty("launched_dark", _palette_is_dark())
+    return bool(app.property("launched_dark"))
+
+
+@cache
+def _icon_paths() -> dict[str, str]:
+    return tomllib.loads((RESOURCES / "icons.toml").read_text("utf-8"))
+
+
+def _channels(colour: str) -> Bytes:
+    return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8)
+
+
+@cache
+def _gradient(stops: tuple[str, ...]) -> Bytes:
+    channels = np.array([_channels(stop) for stop in stops]).T
+    places = np.linspace(0, len(stops) - 1, 255)
+    return np.stack([np.interp(places, range(len(stops)), channel) for channel in channels], 1).astype(
+        np.uint8
+    )
