@@ -13,7 +13,7 @@ from digitpad.ink.styles import Curves, Skeleton
 
 Point = tuple[float, float]  # x right and y down, in cells of the canvas: from 0 to 28
 
-PEN, ERASER = 2.0, 3.0  # widths, in cells
+PEN, ERASER = 2.0, 2.5  # widths, in cells
 SPACING = 0.1  # between the pen positions that are kept
 SMALLEST = 3.0  # a smaller mark is not blown up to a digit's size: a wobbly click is a dot, not a 1
 _FINE = 4
@@ -40,7 +40,7 @@ class Drawing:
         path = _line(start, end)
         move, offsets = path[-1] - path[0], self.points - path[0]
         along = np.clip(offsets @ move / max(float(move @ move), 1e-9), 0, 1)
-        kept = np.linalg.norm(offsets - along[:, None] * move, axis=1) > ERASER / 2
+        kept = np.linalg.norm(offsets - along[:, None] * move, axis=1) > (ERASER + PEN) / 2
         base = None if self.base is None else np.minimum(self.base, ~_cells(path, ERASER))
         return replace(self, base=base, points=self.points[kept], touched=True)
 

@@ -11,7 +11,7 @@ import numpy as np
 from digitpad.basics import DIGITS, Bytes, Floats
 
 WAYS = 40
-STRANGE = 0.37  # the distance past which a mark is doubted
+STRANGE = 0.39  # the distance past which a mark is doubted
 
 
 class Shapes(NamedTuple):

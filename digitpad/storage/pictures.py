@@ -4,6 +4,7 @@ import os
 import threading
 import warnings
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -27,26 +28,27 @@ def read_picture(picture: Picture) -> Bytes:
         return find_digit(_pixels(picture))
     if not isinstance(picture, str | os.PathLike):
         return find_digit(_checked(np.asarray(picture)))
-    with blaming(picture), _open(Path(picture)) as image:
+    # Given a path, Pillow maps an uncompressed TIFF into memory, and garbles it if it is also rotated.
+    with blaming(picture), Path(picture).open("rb") as file, _open(file) as image:
         image.draft(
             None, (image.width // _factor(image), image.height // _factor(image))
         )  # JPEG skips detail
         return find_digit(_pixels(image))
 
 
-def _open(path: Path) -> Image.Image:
+def _open(file: BinaryIO) -> Image.Image:
     with _OPENING, warnings.catch_warnings(action="ignore"):
         Image.preinit()  # PNG, JPEG, BMP and GIF; loading the other readers takes longer than the rest of the job
         usual_limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None  # ours is checked below
         try:
             try:
-                image = Image.open(path, formats=["PNG", "JPEG", "BMP", "GIF"])
+                image = Image.open(file, formats=["PNG", "JPEG", "BMP", "GIF"])
             except UnidentifiedImageError:
                 import pi_heif
 
                 pi_heif.register_heif_opener()
-                image = Image.open(path, formats=FORMATS)
-        except (UnidentifiedImageError, ValueError, SyntaxError, RuntimeError):
+                image = Image.open(file, formats=FORMATS)
+        except (OSError, EOFError, ValueError, SyntaxError, RuntimeError):
             raise InputError(
                 "it is damaged, or not a PNG, JPEG, WebP, BMP, GIF, TIFF or HEIC picture."
             ) from None

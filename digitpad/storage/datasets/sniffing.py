@@ -12,7 +12,7 @@ _IMPOSTORS = {
     rb"(?is)(\xef\xbb\xbf)?\s*<(!doctype|html|head|body|\?xml|h1|title|!--)": (
         "it is an HTML page, not data: the download probably failed and saved an error page."
     ),
-    rb"\x80[\x02-\x05]|\([lcd(]\w*[.\n]|cnumpy": (
+    rb"\x80[\x02-\x05]|\(*(c[\w.]+\n\w+\n[pq][\d\0]|[ld]p\d+\n|[\]}]q\0)": (
         "it is a pickle, which could run code and so is never loaded. If it holds MNIST, as mnist.pkl.gz "
         "does, those digits are bundled: they are used when no data is given."
     ),

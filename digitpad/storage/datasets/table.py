@@ -99,7 +99,9 @@ def _parse(block: list[Line], layout: Layout, kind: Any) -> Array:
 def _check_width(number: int, row: list[str], layout: Layout) -> None:
     if len(row) <= max(layout.columns) or any(row[layout.width :]):
         fault = "short" if len(row) < layout.width else "long"
-        raise InputError(f"line {number} is too {fault}: it has {len(row)} cells, not {layout.width}.")
+        raise InputError(
+            f"line {number} is too {fault}: it has {len(row)} cells, where the first has {layout.width}."
+        )
 
 
 def _check_row(number: int, row: list[str], layout: Layout) -> None:

@@ -1,0 +1,45 @@
+# Each target does its own set-up, in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check bench reader qt-libraries
+
+run: .venv/has-app qt-libraries
+	$(BIN)/digitpad
+
+test: .venv/has-dev qt-libraries
+	$(BIN)/pytest
+
+check: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# ONLY="exact classic" picks some of the benchmarks.
+bench: .venv/has-bench qt-libraries
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+reader: .venv/has-app
+	$(BIN)/python -m digitpad.build_reader
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("digitpad needs Python 3.11 or later: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-app: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/has-dev .venv/has-bench: .venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@ .venv/has-app
+
+# On Linux, Qt needs a few system libraries. Install them if we may; if not, say how.
+qt-libraries: .venv/has-app
+	@if ldd .venv/lib/*/site-packages/PySide6/Qt/plugins/platforms/libqxcb.so 2>/dev/null | grep -q 'not found'; then \
+	    packages=$$($(BIN)/python -c 'from digitpad.ui.launch import LIBRARIES; print(LIBRARIES)'); \
+	    [ "$$(id -u)" = 0 ] || sudo='sudo -n'; \
+	    $$sudo sh -c "apt-get update -qq; DEBIAN_FRONTEND=noninteractive apt-get install -qq $$packages" >/dev/null 2>&1 || \
+	    printf 'Qt lacks some system libraries. On Debian or Ubuntu, run:\n  sudo apt-get install %s\n' "$$packages"; \
+	fi

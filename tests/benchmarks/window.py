@@ -1,0 +1,155 @@
+"""Measurements inside a real window. Each runs in a fresh process: `python -m tests.benchmarks.window NAME`."""
+
+import json
+import sys
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from digitpad.learn.recipe import RECIPES
+from digitpad.storage import user
+from tests import scenes
+from tests.ui.driver import LEFT, Driver, wait, wait_until
+
+POINTER_HZ = 125
+
+
+def idle_window():
+    user.update_preferences(train_at_launch=False)
+    app = Driver()
+    app.window.toolbar.pace.setCurrentIndex(1)
+    app.settle()
+    wait(300)
+    return app
+
+
+def until_idle(app):
+    while app.controls.busy:
+        wait(50)
+
+
+def training():
+    """The computing time of each recipe at full speed."""
+    app, seconds = idle_window(), {}
+    for recipe in sys.argv[2:]:
+        app.start(recipe)
+        until_idle(app)
+        seconds[recipe] = app.runs.selected.run.train_seconds
+        app.do.remove_run.trigger()
+    return seconds
+
+
+class Pen(QObject):
+    """Writes without rest, and notes how long each movement waits, from when it was due until it is painted."""
+
+    def __init__(self, app):
+        super().__init__()
+        self.app, self.delays, self.stalls, self.waiting = app, [], [], []
+        self.path = [app.at(*point) for point in scenes.pen_path(8) * 0.7 + 0.15]
+        self.count, self.start = 0, time.perf_counter()
+        self.last_tick = self.start
+        self.timer = QTimer(self, interval=1, timerType=Qt.TimerType.PreciseTimer, timeout=self.tick)
+        self.timer.start()
+        app.window.installEventFilter(self)
+
+    def tick(self):
+        now = time.perf_counter()
+        self.stalls.append(now - self.last_tick)
+        self.last_tick = now
+        while (due := self.start + self.count / POINTER_HZ) <= now:
+            index = self.count % len(self.path)
+            self.count += 1
+            if index == 0:
+                QTest.mouseRelease(self.app.canvas, LEFT, pos=self.path[-1])
+                self.app.do.clear.trigger()
+                QTest.mousePress(self.app.canvas, LEFT, pos=self.path[0])
+            else:
+                QTest.mouseMove(self.app.canvas, self.path[index])
+            self.waiting.append(due)
+
+    def eventFilter(self, window, event):
+        if event.type() != QEvent.Type.UpdateRequest:
+            return False
+        answer = self.app.pad.answer
+        current = answer and answer.image is vars(self.app.pad.drawing).get("framed")
+        window.event(event)  # paints and flushes
+        if current:
+            self.delays += [time.perf_counter() - due for due in self.waiting]
+            self.waiting = []
+        return True
+
+
+def pen(app=None):
+    """Draw all through a full-speed run of every recipe."""
+    app = app or idle_window()
+    writer = Pen(app)
+    for recipe in RECIPES:
+        app.start(recipe, **({"steps": 60} if recipe == "full-batch" else {}))
+        until_idle(app)
+    return {
+        "p50": np.median(writer.delays),
+        "p99": np.quantile(writer.delays, 0.99),
+        "stall": max(writer.stalls),
+    }
+
+
+def twenty_runs():
+    app = idle_window()
+    for seed in range(20):
+        app.train(seed=seed)
+    app.do.show_runs.trigger()
+    wait(300)
+    return pen(app)
+
+
+def stopping():
+    """The longest that Pause and Stop take to bring the worker to rest, at moments all through each recipe."""
+    app, worst = idle_window(), {"pause": 0, "stop": 0}
+    for recipe in RECIPES:
+        for index, moment in enumerate(np.linspace(5, {"classic": 150, "reader": 2200}.get(recipe, 800), 16)):
+            app.start(recipe)
+            wait(int(moment))
+            trainer, kind, start = app.controls._trainer, ["pause", "stop"][index % 2], time.perf_counter()
+            if trainer:
+                getattr(app.do, kind).trigger()
+                wait_until(lambda trainer=trainer: trainer.waiting or not trainer.is_alive())
+                worst[kind] = max(worst[kind], time.perf_counter() - start)
+            app.do.stop.trigger()
+            app.settle()
+            app.do.remove_run.trigger()
+    return worst
+
+
+def idle():
+    app = idle_window()
+    app.train()
+    app.write(3)
+    wait(2000)
+    start = time.process_time()
+    wait(5000)
+    return {"cpu": (time.process_time() - start) / 5}
+
+
+def teaching():
+    """From the click to the new answer, with no digits taught before and with a thousand."""
+    app, seconds = idle_window(), {}
+    for count in 0, 1000:
+        for image, label in zip(*vars(app.session.data.mnist.digits[:count]).values(), strict=True):
+            user.write_example(user.Example.new(image, int(label)))
+        app.session.teacher.refit()
+        app.settle()
+        app.write(3 + count // 500)
+        start = time.perf_counter()
+        app.pad.teach(8)
+        wait_until(lambda: app.answer == "8")
+        seconds[count] = time.perf_counter() - start
+    return seconds
+
+
+if __name__ == "__main__":
+    application = QApplication([])
+    print(json.dumps(globals()[sys.argv[1]]()))
+    application.closeAllWindows()

@@ -1,0 +1,46 @@
+import os
+
+import hypothesis
+import pytest
+
+import digitpad
+from digitpad.learn.data import Dataset
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+hypothesis.settings.register_profile(
+    "digitpad",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.load_profile("digitpad")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test may touch the files of whoever runs it."""
+    folder = tmp_path_factory.mktemp("home")
+    for kind in "data", "config":
+        monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", str(folder / kind))
+        monkeypatch.setattr(
+            f"platformdirs.user_{kind}_path", lambda name, kind=kind, **_: folder / kind / name
+        )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def mnist():
+    return digitpad.open_dataset()
+
+
+@pytest.fixture(scope="session")
+def small(mnist):
+    return Dataset("MNIST", mnist.digits[:2000], mnist.own_test[:500])
+
+
+@pytest.fixture(scope="session")
+def classic(mnist):
+    return digitpad.train("classic", mnist)

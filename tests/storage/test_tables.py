@@ -1,0 +1,165 @@
+import gzip
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from digitpad import InputError, open_dataset
+from digitpad.learn.data import Digits
+from digitpad.storage.datasets import checks
+from tests.storage.saving import KAGGLE, same, table, text
+
+GRID = ["label", *(f"{row}x{column}" for row in range(1, 29) for column in range(1, 29))]
+NUMBERED = [str(index) for index in range(785)]
+
+
+def fraction(value):
+    return f"{value / 255:.5g}"
+
+
+def indexed(rows, heading=""):
+    return [[str(index - 1) if index else heading, *row] for index, row in enumerate(rows)]
+
+
+def label_at(place, rows):
+    return [[*row[1 : place + 1], row[0], *row[place + 1 :]] for row in rows]
+
+
+def quoted(rows):
+    return [[f'"{cell}"' for cell in row] for row in rows]
+
+
+WAYS = {
+    "no header": lambda d: text(table(d)),
+    "no final newline": lambda d: text(table(d)).rstrip(),
+    "Kaggle": lambda d: text([KAGGLE, *table(d)]),
+    "1x1": lambda d: text([GRID, *table(d)]),
+    "capitals": lambda d: text([[name.upper() for name in KAGGLE], *table(d)]),
+    "label in the middle": lambda d: text(label_at(300, [KAGGLE, *table(d)])),
+    "OpenML": lambda d: text(label_at(784, [["class", *KAGGLE[1:]], *table(d)])),
+    "label in another language": lambda d: text([["Ziffer", *KAGGLE[1:]], *table(d)]),
+    "label last, no header": lambda d: text(label_at(784, table(d))),
+    "pandas index": lambda d: text(indexed([KAGGLE, *table(d)])),
+    "pandas index twice": lambda d: text(indexed(indexed([KAGGLE, *table(d)], "Unnamed: 0"))),
+    "pandas numbers": lambda d: text(indexed([NUMBERED, *table(d)])),
+    "pandas numbers and label": lambda d: text([[*NUMBERED[:-1], "label"], *label_at(784, table(d))]),
+    "index, no header": lambda d: text(indexed([KAGGLE, *table(d)])[1:]),
+    "R": lambda d: text([*quoted([KAGGLE]), *([f'"{n}"', *row] for n, row in enumerate(table(d)))], " "),
+    "a column of text": lambda d: text([["file", *KAGGLE], *(['"a,1.png"', *row] for row in table(d))]),
+    "0-1": lambda d: text(table(d, fraction)),
+    "255.0": lambda d: text(table(d, "{:.1f}".format)),
+    "savetxt": lambda d: text([[f"{float(cell):.18e}" for cell in row] for row in table(d)], " "),
+    "dark on light": lambda d: text(table(Digits(~d.images, d.labels))),
+    "transposed": lambda d: text(table(Digits(d.images.mT, d.labels))),
+    "CRLF": lambda d: text([KAGGLE, *table(d)], end="\r\n"),
+    "CR": lambda d: text(table(d), end="\r"),
+    "semicolons": lambda d: text([KAGGLE, *table(d)], ";"),
+    "tabs": lambda d: text(table(d), "\t"),
+    "spaces after commas": lambda d: text([KAGGLE, *table(d)], ", "),
+    "quoted": lambda d: text(quoted([KAGGLE, *table(d)])),
+    "decimal commas": lambda d: text([KAGGLE, *table(d, fraction)], ";").replace(".", ","),
+    "quoted decimal commas": lambda d: text(quoted(table(d, fraction))).replace(".", ","),
+    "trailing separators": lambda d: text([KAGGLE, *table(d)], end=",,\n"),
+    "trailing separator, no header": lambda d: text(table(d), ";", ";\n"),
+    "a title": lambda d: "Digits, class of 2026\n\n" + text([KAGGLE, *table(d)]),
+    "a padded title": lambda d: text([["Digits", *[""] * 784], *table(d)], ";"),
+    "sep=": lambda d: "sep=;\n" + text(table(d), ";"),
+    "empty rows": lambda d: "\n" + text([KAGGLE, *table(d)], end="\n" + "," * 784 + "\n \n"),
+    "BOM": lambda d: text(table(d)).encode("utf-8-sig"),
+    "UTF-16": lambda d: text([KAGGLE, *table(d)], "\t", "\r\n").encode("utf-16"),
+    "Windows-1252": lambda d: ("Chiffres écrits\n" + text(table(d))).encode("cp1252"),
+    "gzipped": lambda d: gzip.compress(text([KAGGLE, *table(d)]).encode()),
+}
+
+
+def read(tmp_path, content):
+    (tmp_path / "digits.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return open_dataset(tmp_path / "digits.csv").digits
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_every_way_of_saving_gives_the_same_digits(tmp_path, mnist, way):
+    assert same(read(tmp_path, WAYS[way](mnist.digits[:20])), mnist.digits[:20])
+
+
+@pytest.mark.parametrize("pixel", [str, fraction])
+def test_the_scale_is_the_whole_files(tmp_path, mnist, pixel):
+    digits = mnist.digits[np.arange(700)]
+    digits.images[:300] //= 255  # rows that alone would pass for 0-1
+    assert same(read(tmp_path, text(table(digits, pixel))), digits)
+
+
+def test_a_set_of_zeros_only(tmp_path, mnist):
+    zeros = mnist.digits[np.flatnonzero(mnist.digits.labels == 0)[:5]]
+    assert same(read(tmp_path, text(table(zeros))), zeros)
+
+
+@pytest.mark.parametrize("header", [[], [KAGGLE]], ids=["bare", "header"])
+@pytest.mark.parametrize("row", [0, 2, 280])
+@pytest.mark.parametrize(
+    ("column", "cell", "cause"),
+    [
+        (9, "", ", column 10.* is empty"),
+        (784, "", ", column 785.* is empty"),
+        (0, "", ", column 1.* is empty"),
+        (9, "abc", ", column 10.* is not a number: 'abc'"),
+        (9, "nan", ", column 10.* is nan"),
+        (9, "256", ", column 10.* is 256; pixels must be"),
+        (9, "-1", ", column 10.* is -1; pixels must be"),
+        (0, "10", " has the label 10"),
+        (0, "2.5", " has the label 2.5"),
+        (9, None, " .*short"),
+    ],
+)
+def test_a_bad_cell_is_refused_with_its_place(tmp_path, mnist, header, row, column, cell, cause):
+    rows = table(mnist.digits[: row + 3])
+    rows[row][column : column + 1] = [] if cell is None else [cell]
+    with pytest.raises(InputError, match=rf"digits\.csv: .*line {row + len(header) + 1}{cause}"):
+        read(tmp_path, text(header + rows))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda d: text(row[1:] for row in [KAGGLE, *table(d)]), "no labels"),
+        (lambda d: text(row[1:] for row in table(d)), "no labels"),
+        (lambda d: text(indexed([row[1:] for row in [KAGGLE, *table(d)]])), "no labels"),
+        (lambda d: text([KAGGLE]), "no images"),
+        (lambda d: text([*table(d), ["1"] * 786]), "line 6 is too long"),
+        (lambda d: text(table(d))[:-500], "line 5 is too short"),
+        (lambda d: text(row[:65] for row in table(d)), "65 cells"),
+        (lambda d: "name,age\nAda,36\n", "not a table of digits"),
+        (lambda d: gzip.compress(b"0" * 10**7), "limit of 100,000 characters"),
+        (lambda d: gzip.compress(b"\n" * 10**7), "limit of .* empty lines"),
+        (lambda d: gzip.compress(text(table(d)).encode())[:-30], "truncated"),
+    ],
+)
+def test_refusals(tmp_path, mnist, content, cause):
+    with pytest.raises(InputError, match=rf"digits\.csv: .*{cause}"):
+        read(tmp_path, content(mnist.digits[:5]))
+
+
+def test_too_many_rows_are_refused(tmp_path, mnist, monkeypatch):
+    monkeypatch.setattr(checks, "MOST_IMAGES", 10)
+    with pytest.raises(InputError, match="limit of 10 images"):
+        read(tmp_path, text(table(mnist.digits[:11])))
+
+
+@given(
+    st.sampled_from(list(WAYS)),
+    st.floats(0, 1),
+    st.integers(0, 4),
+    st.text('0123456789.,;"e-\t\n\r \0x', max_size=4),
+)
+def test_damage_is_refused_or_spoils_one_row_at_most(tmp_path, mnist, way, place, cut, damage):
+    content = WAYS[way](mnist.digits[:12])
+    content = content if isinstance(content, bytes) else content.encode()
+    at = int(place * len(content))
+    try:
+        digits = read(tmp_path, content[:at] + damage.encode() + content[at + cut :])
+    except InputError as error:
+        assert "digits.csv: " in str(error)
+    else:
+        assert len(digits) == 12
+        assert np.count_nonzero(digits.labels != mnist.digits.labels[:12]) <= 1

@@ -1,0 +1,205 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication, QImage, QInputDevice, QPointingDevice, QTabletEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from digitpad.storage import bundled, user
+from tests import scenes
+from tests.ui.driver import LEFT, RIGHT, click, wait_until
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+DASH = [(0.2, 0.5), (0.8, 0.5)]
+
+
+def drop(app, path):
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(str(path))])
+    app.window.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier)
+    )
+    app.settle()
+
+
+def teach(app, digit):
+    app.do.teach_menu.actions()[digit].trigger()
+    app.settle()
+
+
+@pytest.mark.parametrize(("size", "corner"), [(0.9, (0.05, 0.05)), (0.25, (0.72, 0.02))])
+def test_every_digit_is_read_at_any_size_and_place(app, size, corner):
+    assert app.answer == ""
+    for digit in range(10):
+        app.write(digit, size, corner)
+        assert app.answer == str(digit)
+    app.do.clear.trigger()
+    assert (app.answer, app.window.drawing.bars.probabilities) == ("", None)
+
+
+def test_without_normalising_a_corner_digit_fails(app):
+    app.train()
+    app.write(0, 0.35, (0.62, 0.02))
+    assert app.answer == "0"
+    click(app.window.drawing.normalise, QPointF(8, 8).toPoint())
+    assert app.answer != "0"
+    assert (app.window.drawing.view.pixels == app.canvas.pixels).all()
+
+
+def test_the_answer_follows_the_pen_and_doubt_waits_for_it_to_lift(app):
+    app.stroke(DASH, lift=False)
+    wait_until(lambda: app.canvas.pixels[14, 6:22].min() > 200)  # one jump of the mouse leaves no gap
+    assert app.answer.isdigit()
+    QTest.mouseRelease(app.canvas, LEFT, pos=app.at(*DASH[-1]))
+    assert app.answer.endswith("?")
+    assert app.window.drawing.note.text == ""
+    wait_until(lambda: "not look like a digit" in app.window.drawing.note.text)
+
+
+def test_a_click_leaves_a_dot_under_the_pointer(app):
+    app.stroke([(0.25, 0.75)])
+    picture = app.canvas.grab().toImage()
+    assert picture.devicePixelRatio() == float(os.environ.get("QT_SCALE_FACTOR", 1))
+    assert picture.pixelColor(app.at(0.25, 0.75) * picture.devicePixelRatio()).lightness() > 130
+    assert picture.pixelColor(app.at(0.35, 0.75) * picture.devicePixelRatio()).lightness() < 60
+    assert app.answer.endswith("?")
+
+
+@pytest.mark.parametrize("scale", ["1.5", "2"])
+def test_so_it_does_on_a_scaled_display(scale):
+    line = [sys.executable, "-m", "pytest", f"{__file__}::test_a_click_leaves_a_dot_under_the_pointer"]
+    result = subprocess.run(line, env=os.environ | {"QT_SCALE_FACTOR": scale}, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
+
+
+def test_a_finger_draws(app):
+    finger, handle = QTest.createTouchDevice(), app.window.windowHandle()
+    start, end = (app.canvas.mapTo(app.window, app.at(0.5, y)) for y in (0.2, 0.8))
+    for phase, place in ("press", start), ("move", end), ("release", end):
+        getattr(QTest.touchEvent(handle, finger, False), phase)(0, place, handle).commit()
+    assert app.answer == "1"
+
+
+def test_erasing_undo_and_redo(app):
+    app.stroke(DASH)
+    whole = app.canvas.pixels
+    app.stroke([(0.5, 0.2), (0.5, 0.8)], RIGHT)
+    assert not app.canvas.pixels[:, 14].any()
+    app.press(Qt.Key.Key_E)
+    app.stroke(DASH)
+    assert app.answer == ""
+    for _ in range(2):
+        app.press(Qt.Key.Key_Z, CONTROL)
+    assert (app.canvas.pixels == whole).all()
+    app.press(Qt.Key.Key_Y, CONTROL)
+    assert 0 < app.canvas.pixels.sum() < whole.sum()
+
+
+def test_the_other_end_of_a_pen_erases(app):
+    app.stroke(DASH)
+    kind, abilities = QInputDevice.DeviceType.Stylus, QInputDevice.Capability.Position
+    pen = QPointingDevice("pen", 1, kind, QPointingDevice.PointerType.Eraser, abilities, 1, 1)
+    no_keys, origin = Qt.KeyboardModifier.NoModifier, QPointF()
+    event = QTabletEvent(
+        QTabletEvent.Type.TabletPress, pen, origin, origin, 1, 0, 0, 0, 0, 0, no_keys, LEFT, LEFT
+    )
+    QApplication.sendEvent(app.canvas, event)
+    assert not event.isAccepted()  # so Qt follows it with mouse events, like these
+    app.stroke(DASH)
+    assert app.answer == ""
+
+
+def test_a_test_digit_reaches_the_model_as_it_is_and_cannot_be_taught(app, small):
+    app.press(Qt.Key.Key_R)
+    assert (small.own_test.images == app.pad.answer.image).all(axis=(1, 2)).any()
+    assert not app.window.drawing.teach.isEnabled()
+    app.stroke(DASH)
+    assert not app.do.teach.isEnabled()
+
+
+def test_pictures_by_dialog_drop_and_paste(app, tmp_path):
+    for digit in 2, 3, 4:
+        scenes.as_image(np.dstack([np.zeros((480, 640, 3)), 255 * scenes.ink(digit)])).save(
+            tmp_path / f"{digit}.png"
+        )
+    app.choose_file(app.do.open_picture, tmp_path / "2.png")
+    assert app.answer == "2"
+    drop(app, tmp_path / "3.png")
+    assert app.answer == "3"
+    QGuiApplication.clipboard().setImage(QImage(str(tmp_path / "4.png")))
+    app.do.paste.trigger()
+    app.settle()
+    QGuiApplication.clipboard().clear()
+    assert app.answer == "4"
+
+    (tmp_path / "<b>bad.png").write_text("words")
+    drop(app, tmp_path / "<b>bad.png")
+    assert "<b>bad.png: it is damaged" in app.error
+    assert app.window.messages.error.text.textFormat() == Qt.TextFormat.PlainText
+    assert app.answer == "4"
+
+
+def test_teaching_lasts_and_removing_it_restores_the_reader(app, launch):
+    app.write(7)
+    app.press(Qt.Key.Key_1)
+    assert not user.taught_names()  # a stray key teaches nothing
+    teach(app, 1)
+    assert app.answer == "1"
+
+    later = launch()
+    later.do.stop.trigger()
+    later.settle()
+    later.write(7)
+    assert later.answer == "1"
+    later.do.show_taught.trigger()
+    later.settle()
+    dialog = later.window.taught_dialog
+    click(dialog.gallery.viewport(), dialog.gallery.cell(0).center().toPoint())
+    click(dialog.remove)
+    later.settle()
+    assert later.answer == "7"
+    assert later.session.teacher.reader is bundled.reader()
+    click(dialog.undo)
+    later.settle()
+    assert later.answer == "1"
+
+
+def test_a_slip_of_the_finger_can_be_undone(app):
+    app.write(3)
+    teach(app, 8)
+    app.do.undo.trigger()
+    app.settle()
+    assert (app.answer, user.taught_names()) == ("3", [])
+
+
+def test_two_windows_keep_each_others_digits(app, launch):
+    other = launch()
+    for driver, digit in (app, 2), (other, 5), (app, 6):
+        driver.write(digit)
+        teach(driver, digit)
+    other.window.close()
+    assert [example.digit for example in app.session.teacher.examples] == [2, 5, 6]
+
+
+def test_damaged_files_neither_stop_the_launch_nor_get_deleted(launch, small, home):
+    user.write_example(user.Example.new(small.digits.images[0], 5))
+    (user.taught_folder() / "bad.json").write_text('{"format_version": 1, "digit": 3, "ima')
+    user.preferences_path().parent.mkdir(parents=True)
+    user.preferences_path().write_text("{my settings")
+    app = launch()
+    wait_until(lambda: "bad.json" in app.error)
+    assert len(app.session.teacher.examples) == 1
+    app.window.close()
+    assert "{my settings" in [path.read_text() for path in home.rglob("*.json")]
+    assert "bad.json" in user.taught_names()
+
+
+def test_a_digit_that_cannot_be_stored_is_not_claimed_as_learned(app, home):
+    (home / "data").write_text("in the way")
+    app.write(3)
+    teach(app, 8)
+    assert ("taught" in app.error, app.answer, app.window.drawing.note.text) == (True, "3", "")

@@ -1,0 +1,167 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QListWidget, QSlider, QWidget
+
+import digitpad
+from digitpad.learn import softmax
+from digitpad.ui.theme import DARK, LIGHT
+from tests.ui.driver import click, wait, wait_until
+
+
+def step_of(app):
+    return app.runs.selected.run.step if app.runs.selected else 0
+
+
+def test_classic_starts_by_itself_until_that_is_turned_off(launch):
+    app = launch()
+    wait_until(lambda: step_of(app) > 1)
+    assert app.runs.selected.run.recipe.name == "classic"
+    assert app.window.drawing.reader_side.isChecked()
+    assert app.window.findChild(QWidget, "weights").maps.values.any()
+    assert app.window.findChild(QWidget, "loss_plot").drawn
+    assert not app.window.settings.isVisible()
+    app.do.auto_train.trigger()
+    assert not launch().controls.busy
+
+
+def test_step_pause_and_pace_do_not_change_the_run(app, small):
+    app.window.toolbar.pace.setCurrentIndex(0)
+    for _ in range(3):
+        app.do.step.trigger()
+    wait_until(lambda: step_of(app) == 3)
+    wait(100)
+    assert (step_of(app), app.do.pause.isChecked()) == (3, True)
+    assert "paused · step 3 of 1,000" in app.window.curves.status.text
+    app.do.pause.trigger()
+    wait_until(lambda: step_of(app) > 3)
+    app.window.toolbar.pace.setCurrentIndex(1)
+    app.settle()
+    expected = digitpad.train("classic", small)
+    assert (app.runs.model.theta == expected.model.theta).all()
+    assert f"{expected.test_accuracy:.2%} test accuracy" in app.window.curves.status.text
+
+
+def test_the_runs_answer_follows_the_training(app):
+    app.write(0)
+    app.do.step.trigger()
+    wait_until(lambda: step_of(app) == 1)
+    click(app.window.drawing.run_side)
+    assert app.window.drawing.bars.probabilities[0] < 0.5
+    app.do.pause.trigger()
+    app.settle()
+    assert app.window.drawing.bars.probabilities[0] > 0.9
+
+
+def test_stop_and_train_again_keep_the_earlier_runs(app):
+    app.start(steps=10**9)
+    wait_until(lambda: step_of(app))
+    app.do.train.trigger()
+    wait_until(lambda: len(app.runs.entries) == 3 and step_of(app))
+    app.do.pause.trigger()
+    app.do.stop.trigger()
+    app.settle()
+    assert [(entry.title, entry.run.status) for entry in app.runs.entries[1:]] == [
+        ("Classic", "stopped"),
+        ("Classic 2", "stopped"),
+    ]
+    assert not app.do.pause.isChecked()
+    assert app.window.drawing.run_side.isChecked()
+
+
+def test_an_error_in_the_worker_reaches_the_user(app, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(softmax, "loss_and_gradient", lambda *_: 1 / 0)
+        assert app.train().run.ended
+    assert "ZeroDivisionError" in app.error
+    assert app.train(steps=5).run.status == "finished"
+
+
+def test_a_diverging_run_says_so(app):
+    app.train(learning_rate=1e6)
+    assert "diverged" in app.window.curves.status.text
+    assert "learning rate" in app.window.messages.news.text.text()
+
+
+def test_typed_settings_are_used_or_refused_by_name(app):
+    app.do.show_settings.trigger()
+    fields = app.window.settings.fields
+    for name, typed in ("length", "7"), ("learning_rate", "0,25"):
+        fields[name].setFocus()
+        fields[name].selectAll()
+        QTest.keyClicks(fields[name], typed)
+    app.press(Qt.Key.Key_R, Qt.KeyboardModifier.ControlModifier)
+    app.settle()
+    assert app.runs.selected.run.recipe.changes() == {"learning_rate": 0.25, "steps": 7}
+
+    fields["learning_rate"].selectAll()
+    QTest.keyClicks(fields["learning_rate"], "-1")
+    app.do.train.trigger()
+    assert app.error.startswith("Learning rate must be a number from")
+    assert not app.controls.busy
+
+
+def test_controls_have_names_and_settings_have_tips(app):
+    for kind in QAbstractButton, QComboBox, QLineEdit, QListWidget, QSlider:
+        for widget in app.window.centralWidget().findChildren(kind):
+            assert widget.accessibleName() or widget.text()
+    assert all(len(field.toolTip()) > 25 for field in app.window.settings.fields.values())
+
+
+def test_theme_and_layout_are_remembered_and_fit_a_small_screen(app, launch):
+    def background(driver):
+        return driver.window.centralWidget().grab().toImage().pixelColor(1, 1).name()
+
+    assert background(app) == LIGHT.window
+    next(
+        action for action in app.window.findChildren(type(app.do.quit)) if action.text() == "&Dark"
+    ).trigger()
+    app.do.show_settings.trigger()
+    app.do.show_runs.trigger()
+    app.window.resize(1024, 640)
+    wait(10)
+    assert (app.window.size().toTuple(), background(app)) == ((1024, 640), DARK.window)
+    app.window.close()
+    again = launch()
+    assert (again.window.runs.isVisible(), again.window.height(), background(again)) == (
+        True,
+        640,
+        DARK.window,
+    )
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_closing_ends_the_worker(app, paused):
+    app.start("reader", tolerance=0)
+    wait_until(lambda: app.runs.selected)
+    app.do.pause.setChecked(paused)
+    assert app.window.close()  # and `launch` checks that no thread is left
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs X11 and signals")
+class TestTheProcess:
+    def test_ctrl_c_exits_cleanly(self, home):
+        program = (
+            "from digitpad.ui import launch, window;"
+            "window.Window.showEvent = lambda self, _: self.session.controls.started.connect("
+            "lambda _: print(flush=True));"
+            "launch.main()"
+        )
+        with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as process:
+            process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == 0
+        assert list(home.rglob("settings.json"))
+
+    def test_no_display_gets_a_short_message(self):
+        bare = {
+            name: value for name, value in os.environ.items() if not name.endswith(("DISPLAY", "PLATFORM"))
+        }
+        result = subprocess.run([sys.executable, "-m", "digitpad"], env=bare, capture_output=True, text=True)
+        assert (result.returncode, result.stderr.count("\n")) == (1, 2)
+        assert "no display" in result.stderr
