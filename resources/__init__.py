@@ -1,1 +1,1 @@
-"""The data that ships with digitpad. This file lets `importlib.resources` find it in every kind of install."""
+"""The files that ship with digitpad. As a package, every kind of install can find them."""

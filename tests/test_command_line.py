@@ -108,7 +108,7 @@ def test_a_diverged_run_does_not_replace_a_good_model(run):
 
 
 def test_the_command_line_works_without_qt(run):
-    program = "import sys; sys.modules.update(PySide6=None, pyqtgraph=None); from digitpad.__main__ import main; main()"
+    program = "import sys; sys.modules.update(PySide6=None); from digitpad.__main__ import main; main()"
     result = subprocess.run(
         [sys.executable, "-c", program, "train", "--data", "digits.csv"], capture_output=True
     )

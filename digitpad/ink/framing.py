@@ -12,7 +12,7 @@ PEN = 7  # in fine pixels: about a seventh of the digit's size, like MNIST's ave
 
 
 def frame_points(points: Floats, pen: int = PEN, smallest: float = 1e-6) -> Bytes:
-    """Render (n, points, 2) pen positions as n digits, whatever their place, and their size from `smallest`."""
+    """Render (n, points, 2) pen positions as n digits. Any mark from `smallest` up fills the box."""
     side = BOX * FINE
     xy = np.ascontiguousarray(points.transpose(2, 0, 1))
     low, high = xy.min(axis=2, keepdims=True), xy.max(axis=2, keepdims=True)

@@ -96,7 +96,7 @@ def _dark_on_light(pixels: Bytes) -> tuple[Bytes, bool]:
 
 
 def _darker_than_paper(light: Bytes, reach: int, dark_ink: bool) -> Floats:
-    # Closing wipes out whatever is darker and narrower than its square, and leaves the paper with its shadows.
+    # Closing wipes out whatever is darker and narrower than its square, and leaves the paper and its shadows.
     square = np.ones((2 * reach + 1, 2 * reach + 1), np.uint8)
     margin = reach if max(light.shape) > THUMBNAIL else 0  # so that a table along one edge is no stroke
     padded = cv2.copyMakeBorder(light, margin, margin, margin, margin, cv2.BORDER_REPLICATE)

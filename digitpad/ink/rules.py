@@ -34,7 +34,7 @@ def without_rules(ink: Floats) -> Floats:
 
 
 def _rules(ink: Floats, slack: int) -> Floats:
-    """At each pixel, the strength of the strongest nearly level line that runs through it from side to side."""
+    """At each pixel, the strength of the strongest nearly level line through it, from side to side."""
     height, width = ink.shape
     widened = cv2.dilate(ink, np.ones((slack, 1), np.uint8))
     strips = cv2.resize(widened, (_STRIPS, height), interpolation=cv2.INTER_AREA).T  # (strip, row)

@@ -38,7 +38,7 @@ def read_picture(picture: Picture) -> Bytes:
 
 def _open(file: BinaryIO) -> Image.Image:
     with _OPENING, warnings.catch_warnings(action="ignore"):
-        Image.preinit()  # PNG, JPEG, BMP and GIF; loading the other readers takes longer than the rest of the job
+        Image.preinit()  # PNG, JPEG, BMP and GIF; the other readers are slow to load
         usual_limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None  # ours is checked below
         try:
             try:

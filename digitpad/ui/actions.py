@@ -87,9 +87,8 @@ class Actions(QObject):
             (self.remove_run, self._remove_run),
         ]:
             action.triggered.connect(slot)
-        self.clear.triggered.connect(
-            lambda: self.eraser.setChecked(False)
-        )  # on a blank canvas it would only puzzle
+        # On a blank canvas, the eraser would only puzzle.
+        self.clear.triggered.connect(lambda: self.eraser.setChecked(False))
         pad.changed.connect(self._refresh_drawing)
         for signal in controls.changed, session.runs.changed, session.data.changed, session.lesson_changed:
             signal.connect(self._refresh_training)

@@ -18,9 +18,8 @@ NO_DISPLAY = "Run it from a desktop (or over ssh -X), or train without a window:
 
 
 def main() -> None:
-    signal.signal(
-        signal.SIGINT, lambda *_: os._exit(130)
-    )  # until there is a window, there is nothing to save
+    # Until there is a window, there is nothing to save.
+    signal.signal(signal.SIGINT, lambda *_: os._exit(130))
     try:
         from PySide6.QtCore import QSocketNotifier, QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
@@ -42,7 +41,7 @@ def main() -> None:
     window = create_window()
     sys.excepthook = lambda _kind, error, _traceback: window.session.jobs.report(error)
 
-    # Python runs a signal's handler only when Python runs. This wakes it, with no timer to keep an idle CPU busy.
+    # Python runs a signal's handler only when Python runs. This wakes it without an idling timer.
     listener, alarm = socket.socketpair()
     alarm.setblocking(False)
     signal.set_wakeup_fd(alarm.fileno())

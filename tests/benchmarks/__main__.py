@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -14,6 +15,7 @@ import pandas
 
 import digitpad
 from digitpad.learn.data import Dataset
+from digitpad.learn.recipe import RECIPES
 from digitpad.storage import bundled
 from tests import scenes
 from tests.benchmarks import peers
@@ -44,7 +46,7 @@ SCIKIT_SCRIPT = f"""
 import gzip, numpy
 from sklearn.linear_model import LogisticRegression
 def read(name, skip):
-    return numpy.frombuffer(gzip.open({str(bundled.RESOURCES)!r} + "/mnist/" + name).read(), "u1", offset=skip)
+    return numpy.frombuffer(gzip.open({str(bundled.RESOURCES)!r} + "/mnist/" + name).read(), "u1")[skip:]
 x = read("train-images-idx3-ubyte.gz", 16).reshape(-1, 784) / numpy.float32(255)
 LogisticRegression(solver="newton-cg", max_iter=3).fit(x, read("train-labels-idx1-ubyte.gz", 8))
 """
@@ -77,6 +79,10 @@ def trained(recipe, data=MNIST, **settings):
     return digitpad.train(recipe, data, **settings).train_seconds
 
 
+def scikit_seconds(dtype, **settings):
+    return peers.scikit_learn(MNIST.digits, dtype, **settings)[0]
+
+
 def compare(work, peer_name, ours, peer, rounds=3, unit="s"):
     """Take turns, so that both meet the same noise, and compare the medians."""
     our_median, peer_median = map(median, zip(*((ours(), peer()) for _ in range(rounds)), strict=True))
@@ -105,13 +111,13 @@ def bench_exact():
         "max_iter": peers.newton_cg_iterations(MNIST.digits, 0.2325),
     }
     for dtype in np.float32, np.float64:
-        peer = lambda: peers.scikit_learn(MNIST.digits, dtype, **settings)[0]  # noqa: B023, E731
+        peer = partial(scikit_seconds, dtype, **settings)
         compare("`exact`", f"scikit-learn `newton-cg`, {dtype.__name__}", lambda: trained("exact"), peer)
 
 
 def bench_reader():
     for dtype in np.float32, np.float64:
-        peer = lambda: peers.scikit_learn(MNIST.digits, dtype)[0]  # noqa: B023, E731
+        peer = partial(scikit_seconds, dtype)
         compare("`reader`", f"scikit-learn's default, {dtype.__name__}", lambda: trained("reader"), peer)
 
 
@@ -121,8 +127,8 @@ def bench_cnn():
 
 def bench_sgd():
     for name, rounds in ("classic", 9), ("full-batch", 3), ("early-stopping", 3):
-        peer = lambda: peers.torch_recipe(MNIST.digits, name)  # noqa: B023, E731
-        compare(f"`{name}`", "PyTorch", lambda: trained(name), peer, rounds)  # noqa: B023
+        peer = partial(peers.torch_recipe, MNIST.digits, name)
+        compare(f"`{name}`", "PyTorch", partial(trained, name), peer, rounds)
 
 
 def bench_classify():
@@ -181,12 +187,11 @@ def bench_memory():
 
 
 def bench_window():
-    for name in "classic", "early-stopping", "exact", "reader":
-        line = "-m", "digitpad", "train", "--json", "--recipe", name
-        ours, peer = (
-            lambda: in_window("training", name)[name],
-            lambda: json.loads(python(*line))["train_seconds"],
-        )  # noqa: B023
+    def in_terminal(name):
+        return json.loads(python("-m", "digitpad", "train", "--json", "--recipe", name))["train_seconds"]
+
+    for name in RECIPES:
+        ours, peer = partial(in_window, "training", name), partial(in_terminal, name)
         compare(f"`{name}` in the window", "command line", ours, peer, 5)
 
 

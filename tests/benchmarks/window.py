@@ -1,4 +1,4 @@
-"""Measurements inside a real window. Each runs in a fresh process: `python -m tests.benchmarks.window NAME`."""
+"""Measurements in a real window, each in a fresh process: `python -m tests.benchmarks.window NAME`."""
 
 import json
 import sys
@@ -31,19 +31,16 @@ def until_idle(app):
         wait(50)
 
 
-def training():
-    """The computing time of each recipe at full speed."""
-    app, seconds = idle_window(), {}
-    for recipe in sys.argv[2:]:
-        app.start(recipe)
-        until_idle(app)
-        seconds[recipe] = app.runs.selected.run.train_seconds
-        app.do.remove_run.trigger()
-    return seconds
+def training(recipe):
+    """The computing time of a recipe at full speed."""
+    app = idle_window()
+    app.start(recipe)
+    until_idle(app)
+    return app.runs.selected.run.train_seconds
 
 
 class Pen(QObject):
-    """Writes without rest, and notes how long each movement waits, from when it was due until it is painted."""
+    """Writes without rest, and times each movement from when it was due until its answer is painted."""
 
     def __init__(self, app):
         super().__init__()
@@ -106,7 +103,7 @@ def twenty_runs():
 
 
 def stopping():
-    """The longest that Pause and Stop take to bring the worker to rest, at moments all through each recipe."""
+    """The longest that Pause and Stop take to bring the worker to rest, all through each recipe."""
     app, worst = idle_window(), {"pause": 0, "stop": 0}
     for recipe in RECIPES:
         for index, moment in enumerate(np.linspace(5, {"classic": 150, "reader": 2200}.get(recipe, 800), 16)):
@@ -151,5 +148,5 @@ def teaching():
 
 if __name__ == "__main__":
     application = QApplication([])
-    print(json.dumps(globals()[sys.argv[1]]()))
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])))
     application.closeAllWindows()

@@ -11,8 +11,9 @@ import numpy as np
 from digitpad.basics import Array, Bytes, Floats
 from digitpad.learn.features import directions
 
-# (24, 432): principal components 2 to 25 of the uncentred directions of MNIST's training images, each scaled
-# to a mean square of 1. (The first is just the average digit.) Saved models rely on these, so they never change.
+# (24, 432): principal components 2 to 25 of the uncentred directions of MNIST's training images,
+# each scaled to a mean square of 1. (The first is just the average digit.)
+# Saved models rely on these, so they never change.
 PATTERNS: Floats = np.load(str(files("digitpad_resources") / "patterns.npy"))
 GAIN = 10  # in bytes, for a product of 1
 
@@ -30,7 +31,7 @@ def pairs(images: Bytes) -> Array:
 
 
 def spread(image: Bytes, values: Floats) -> Floats:
-    """Give half of a product's value to each of its patterns, theirs to the directions, and theirs to pixels."""
+    """Hand each product's value to its two patterns, theirs to the directions, and theirs to the pixels."""
     parts = PATTERNS * directions.directions(image[None]).ravel().astype(np.float64)
     amounts = parts.sum(axis=1)
     halves = np.bincount(np.r_[_FIRST, _SECOND], np.tile(values[SINGLES:] / 2, 2))

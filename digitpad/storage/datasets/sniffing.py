@@ -17,10 +17,10 @@ _IMPOSTORS = {
         "does, those digits are bundled: they are used when no data is given."
     ),
     rb"version https://git-lfs": "it is a Git LFS pointer, not the data: run `git lfs pull`.",
-    rb"\x93NUMPY": "it is a single .npy array. Save images and labels together, as x_train and y_train in an .npz.",
-    rb"\x89PNG|\xff\xd8\xff|GIF8": "it is one picture. A dataset of pictures is a folder with subfolders 0 to 9.",
+    rb"\x93NUMPY": "it is a lone .npy array. Save images and labels as x_train and y_train in an .npz.",
+    rb"\x89PNG|\xff\xd8\xff|GIF8": "it is one picture. Put pictures in folders named 0 to 9.",
     rb"\x1f\x8b": "it is gzipped twice. Unzip it once.",
-    rb"(?s).{257}ustar|BZh\d|\xfd7zXZ|7z\xbc\xaf|Rar!": "it is an archive of a kind other than gzip. Unpack it first.",
+    rb"(?s).{257}ustar|BZh\d|\xfd7zXZ|7z\xbc\xaf|Rar!": "it is an archive, and not gzip. Unpack it first.",
 }
 
 

@@ -34,7 +34,7 @@ def _lines(text: io.TextIOWrapper) -> Iterator[Line]:
     for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
         if len(line) == LONGEST_LINE:
             raise InputError(
-                f"line {number} is past the limit of {LONGEST_LINE:,} characters: this is not a table of digits."
+                f"line {number} is past the limit of {LONGEST_LINE:,} characters: it is no row of pixels."
             )
         if _CONTENT.search(line):
             last_content = number
@@ -113,7 +113,7 @@ def _check_row(number: int, row: list[str], layout: Layout) -> None:
 
 
 def _label_is_last(values: Array, layout: Layout) -> bool:
-    """Unless a header names it, the label is at the end that varies more: a corner pixel is nearly always blank."""
+    """Unless it is named, the label is at the end that varies more: corner pixels are mostly blank."""
     if layout.names and not re.search(r"\d", layout.names[layout.columns[0]]):
         return False
     first, last = (np.mean(np.isin(values[:, end], np.arange(1, DIGITS))) for end in (0, -1))

@@ -65,10 +65,10 @@ class MistakesPanel(QWidget):
             result.digits.images[indices], lambda index: f"{truth[index]} → {answers[index]}"
         )
         if self._cell:
-            found = f"{len(indices):,} images of {self._cell[0]} read as {self._cell[1]}. Click the cell again for all mistakes."
+            found = f"images of {self._cell[0]} read as {self._cell[1]}. Click again for all mistakes."
         else:
-            found = f"{len(indices):,} of {result.count:,} test images misread, most confident first. Click a cell to filter."
-        self.summary.set_text(found)
+            found = f"of {result.count:,} test images misread, most confident first. Click a cell to filter."
+        self.summary.set_text(f"{len(indices):,} {found}")
 
     def _put_on_canvas(self, index: int) -> None:
         if self.evaluation:

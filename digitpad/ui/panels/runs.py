@@ -21,9 +21,8 @@ class RunsPanel(Card):
         self._session = session
         self._entries: list[Entry] = []
         self.list = described(QListWidget(), name="Runs")
-        self.list.setVerticalScrollBarPolicy(
-            Qt.ScrollBarPolicy.ScrollBarAlwaysOn
-        )  # so that rows keep their wrapping
+        # Always on, so that rows keep their wrapping.
+        self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setToolTip("Tick a run to plot it. Double-click to rename it.")
         self.list.setItemDelegate(RunRow(self.list))

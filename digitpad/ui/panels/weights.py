@@ -78,16 +78,13 @@ class WeightsPanel(QWidget):
     def _show(self, grid: HeatmapGrid, entry: Entry, model: Model, title: str) -> None:
         view = self.view.currentData()
         sample = self._session.test_digits(entry) if view == "responses" else None
-        limit = self._maps(entry.run.model, sample)[
-            1
-        ]  # the newest model's, so that rewinding shows the growth
+        _, limit = self._maps(entry.run.model, sample)  # the newest model's: rewinding shows the growth
         limit = limit if entry.run.ended and limit else max(limit, LEAST_LIVE_LIMIT)
         grid.set_maps(self._maps(model, sample)[0], limit, view == "signs", title)
 
     def _hover(self, text: str) -> None:
-        self.caption.setMinimumHeight(
-            self.caption.height() if text else 0
-        )  # the maps must not move under the pointer
+        # The maps must not move under the pointer.
+        self.caption.setMinimumHeight(self.caption.height() if text else 0)
         self.caption.setText(text or (self.grid.maps.caption if self.grid.maps else ""))
 
 

@@ -60,7 +60,7 @@ class Controls(QObject):
         self._direct()
 
     def train(self, orders: list[Order] | None = None, paused: bool = False) -> None:
-        """Start afresh, by default with the current recipe. A run under way is stopped, and stays in the list."""
+        """Start afresh, by default with the current recipe. A run under way stops, and stays listed."""
         self.stop()
         self._queue, self.paused = orders or [Order(self.recipe)], paused
         self._start_next()
@@ -118,11 +118,8 @@ class Controls(QObject):
     def _pull(self) -> None:
         assert self._trainer
         trainer = self._trainer
-        alive, waiting, run = (
-            trainer.is_alive(),
-            trainer.waiting,
-            trainer.latest,
-        )  # in this order, to miss nothing
+        # Read in this order, so that a last snapshot is never missed.
+        alive, waiting, run = trainer.is_alive(), trainer.waiting, trainer.latest
         if run and trainer.error:
             run = replace(run, status=Status.STOPPED)
         if run and self.active:

@@ -45,7 +45,7 @@ class Data(QObject):
         self.changed.emit()
 
     def evaluation(self, owner: object, model: Model, digits: Digits) -> Evaluation | None:
-        """The newest results for the model's owner. If they lag behind, `evaluated` says when to ask again."""
+        """The newest results for the model's owner. If they lag, `evaluated` says when to ask again."""
         question = owner, model, digits
         if question != self._question and "evaluation" not in self._jobs.running:
             self._jobs.start(

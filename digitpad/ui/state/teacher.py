@@ -18,7 +18,7 @@ class Change(NamedTuple):
 
 
 class Teacher(QObject):
-    """The folder is the truth: every change is written first, and the reader is then refitted to the folder."""
+    """The folder is the truth: every change is written first, and then the reader is refitted to it."""
 
     changed = Signal()
 

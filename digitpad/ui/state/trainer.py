@@ -10,7 +10,7 @@ from digitpad.learn.training import Training
 
 
 class Trainer(threading.Thread):
-    """It only ever replaces `latest`, which the window reads when it is ready: a signal a step is far slower."""
+    """It replaces `latest`, which the window reads when it is ready: a signal a step is far slower."""
 
     def __init__(self, prepare: Callable[[], Training]) -> None:
         super().__init__(name="digitpad trainer", daemon=True)

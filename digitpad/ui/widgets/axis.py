@@ -53,7 +53,7 @@ def round_up(value: float, fine: bool = False) -> float:
 
 
 def span(values: Floats, log: bool) -> tuple[float, float]:
-    """A range that holds the placed values. It is in round numbers, so that a growing curve seldom moves it."""
+    """A range that holds the placed values, in round numbers so that a growing curve seldom moves it."""
     if log:
         return math.floor(5 * values.min() - 0.01) / 5, math.ceil(5 * values.max() + 0.01) / 5
     return 0, round_up(values.max(), fine=True)

@@ -101,7 +101,8 @@ class Confusion(QWidget):
         if isinstance(event, QHelpEvent) and self.evaluation:
             text = "Recall: how many of a digit were found. Precision: how many of an answer were right."
             if cell := self._cell_at(QPointF(event.pos())):
-                text = f"{self.evaluation.confusion[cell]:,} images of {cell[0]} were read as {cell[1]}. Click to see them."
+                count = self.evaluation.confusion[cell]
+                text = f"{count:,} images of {cell[0]} were read as {cell[1]}. Click to see them."
             QToolTip.showText(event.globalPos(), text, self)
             return True
         return super().event(event)

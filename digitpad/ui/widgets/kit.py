@@ -68,7 +68,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 class Line(QWidget):
-    """One line of changing text, cut short to fit. Unlike a label, it never makes the window lay itself out again."""
+    """One line of changing text, cut short to fit. Unlike a label, it never causes a new layout."""
 
     def __init__(self, muted: bool = True, align: Qt.AlignmentFlag = LEFT) -> None:
         super().__init__()

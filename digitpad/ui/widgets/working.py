@@ -22,8 +22,8 @@ class Working(QWidget):
         self._marked = 0, 0
         self.setAccessibleName("From scores to probabilities")
         self.setToolTip(
-            "A score is the weights times the features, plus the bias. Softmax takes the top score from each, "
-            "raises e to that power, and divides by the sum."
+            "A score is the weights times the features, plus the bias. Softmax takes the top score from "
+            "each, raises e to that power, and divides by the sum."
         )
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(220, 130)
