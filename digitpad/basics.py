@@ -42,3 +42,9 @@ def part_of(progress: Progress, index: int, count: int) -> Progress:
 
 class Cancelled(BaseException):
     """Raised by a `Progress` to end its job. Like KeyboardInterrupt, no handler of errors catches it."""
+
+
+def quantile(values: Array, share: float) -> float:
+    """The value that this share lies below. numpy's own is too slow to call on every frame."""
+    index = int(share * (values.size - 1))
+    return float(np.partition(values, index, axis=None)[index])

@@ -1,5 +1,7 @@
 """Invent handwriting in styles that MNIST lacks, as random variations of a few stroke skeletons."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

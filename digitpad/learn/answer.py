@@ -56,6 +56,13 @@ class Answer:
         view: Bytes = self.model.feature_map.view(self.image[None])[0]
         return view
 
+    def by(self, model: Model, strange: bool) -> "Answer":
+        """Another model's answer to the same image."""
+        other = Answer(model, self.image, strange)
+        if model.features == self.model.features:
+            vars(other)["features"] = self.features  # they are most of the work
+        return other
+
     def evidence(self, rival: int) -> Evidence:
         """What speaks for the answer (positive) and for the rival digit (negative)."""
         difference = self.model.theta[self.digit].astype(np.float64) - self.model.theta[rival]

@@ -1,5 +1,7 @@
 """Labelled digits, and how they are divided into training, validation and test parts."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self

@@ -1,5 +1,7 @@
 """From images to the rows of features that training reads, a block at a time."""
 
+from __future__ import annotations
+
 from collections.abc import Generator, Sequence
 
 import numpy as np

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from digitpad.basics import DIGITS, SIDE, Array, Floats
+from digitpad.basics import DIGITS, SIDE, Array, Floats, quantile
 from digitpad.learn import objective
 from digitpad.learn.data import Digits
 from digitpad.learn.features import FEATURES, directions
@@ -25,7 +25,7 @@ class Heatmaps(NamedTuple):
     def limit(self) -> float:
         """A colour scale's end, which leaves out a few extreme values so that the rest can be seen."""
         sizes = abs(self.cell_values)
-        return float(np.quantile(sizes, 0.995) or sizes.max())
+        return quantile(sizes, 0.995) or float(sizes.max())
 
     @property
     def cell_values(self) -> Floats:

@@ -1,6 +1,7 @@
 """Work on blocks of examples, on every core."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
@@ -13,6 +14,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES = min(os.cpu_count() or 1, 4)  # more threads only queue for Python's global lock
+spare_a_core = threading.Event()  # set while something more urgent, such as a moving pen, needs one
 
 _libraries = cache(ThreadpoolController)
 
@@ -40,7 +42,7 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[R
             results[index] = work(item)
 
     with one_blas_thread(), ThreadPoolExecutor(CORES) as pool:
-        helpers = [pool.submit(drain) for _ in range(CORES - 1)]
+        helpers = [pool.submit(drain) for _ in range(CORES - 1 - spare_a_core.is_set())]
         drain()
         for helper in helpers:
             helper.result()

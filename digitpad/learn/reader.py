@@ -35,9 +35,7 @@ class Reader:
         strange = self.shapes.distance(directions, own.digit) > doubt.STRANGE
         if strange and self.familiar is not None:
             strange = np.square(self.familiar - directions).sum(axis=1).min() > FAMILIAR
-        if not strange and model in (None, self.model):
-            return own  # its features are already worked out
-        return Answer(model or self.model, image, bool(strange))
+        return own.by(model or self.model, bool(strange))
 
     def taught(self, rows: Array, labels: Bytes) -> Self:
         """This reader after learning from the features of some examples, oldest first."""

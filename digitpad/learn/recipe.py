@@ -115,7 +115,7 @@ class Recipe:
 
     def changes(self) -> dict[str, Any]:
         """The settings that differ from the named recipe's, as `with_settings` takes them."""
-        base = RECIPES.get(self.name, Recipe())
+        base = RECIPES.get(self.name, RECIPES["classic"])
         changed = {
             name: getattr(self, name) for name in SETTINGS if getattr(self, name) != getattr(base, name)
         }

@@ -1,6 +1,8 @@
 """The window. `state` holds what it knows, `widgets` paint, and `panels` tie the two together."""
 
+import gc
 import sys
+from functools import cache
 from typing import TYPE_CHECKING
 
 from digitpad.learn.parallel import one_blas_thread
@@ -11,15 +13,25 @@ if TYPE_CHECKING:
 
 def create_window() -> "Window":
     """The window as launched, not yet shown. A QApplication must exist."""
+    return _prepare()()
+
+
+@cache
+def _prepare() -> type["Window"]:
+    one_blas_thread()  # for good: the limit is the whole process's, so threads would undo each other's
+    # Modules are never garbage. Searching them for it would slow the launch, and later stall the window.
+    gc.disable()
     # Imported here so that `launch` can load first, and explain a missing library.
     from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication
 
     from digitpad.ui.window import Window
 
+    gc.freeze()
+    gc.enable()
+
     sys.setswitchinterval(0.0005)  # the window waits this long for a busy worker; Python's default is 5 ms
-    one_blas_thread()  # for good: the limit is the whole process's, so threads would undo each other's
     # Otherwise Qt drops mouse moves while the window paints, and a quick stroke loses its corners.
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
     QApplication.setStyle("Fusion")
-    return Window()
+    return Window

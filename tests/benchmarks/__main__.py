@@ -1,5 +1,6 @@
 """digitpad beside its peers. `make bench` runs all of these; name some to run only those."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -158,7 +159,7 @@ def bench_launch():
         "a bare plot",
         lambda: timed(python, "-c", OUR_LAUNCH),
         lambda: timed(python, "-c", BARE_LAUNCH),
-        9,
+        25,
     )
 
 
@@ -261,6 +262,7 @@ if __name__ == "__main__":
         SCRATCH = Path(scratch)
         if sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        compileall.compile_dir(Path(digitpad.__file__).parent, quiet=1)  # as pip does, for the peers too
         print("| Work | digitpad | Peer | Peer ÷ digitpad |\n|---|---|---|---|")
         for name in sys.argv[1:] or benchmarks:
             with tempfile.TemporaryDirectory() as home:

@@ -65,17 +65,17 @@ class Pen(QObject):
                 QTest.mousePress(self.app.canvas, LEFT, pos=self.path[0])
             else:
                 QTest.mouseMove(self.app.canvas, self.path[index])
-            self.waiting.append(due)
+            self.waiting.append((due, self.app.pad.drawing))
 
     def eventFilter(self, window, event):
         if event.type() != QEvent.Type.UpdateRequest:
             return False
-        answer = self.app.pad.answer
-        current = answer and answer.image is vars(self.app.pad.drawing).get("framed")
+        shown = self.app.pad.answer.image if self.app.pad.answer else ()
         window.event(event)  # paints and flushes
-        if current:
-            self.delays += [time.perf_counter() - due for due in self.waiting]
-            self.waiting = []
+        answered = [vars(drawing).get("framed") is shown for _, drawing in self.waiting]
+        count = max(np.flatnonzero(answered), default=-1) + 1
+        self.delays += [time.perf_counter() - due for due, _ in self.waiting[:count]]
+        del self.waiting[:count]
         return True
 
 

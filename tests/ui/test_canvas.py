@@ -203,3 +203,12 @@ def test_a_digit_that_cannot_be_stored_is_not_claimed_as_learned(app, home):
     app.write(3)
     teach(app, 8)
     assert ("taught" in app.error, app.answer, app.window.drawing.note.text) == (True, "3", "")
+
+
+def test_the_panels_keep_up_with_training_while_the_pen_is_down(app):
+    app.stroke([(0.5, 0.2), (0.5, 0.8)], lift=False)
+    run = app.train(steps=50).run
+    wait_until(lambda: "test accuracy" in app.window.curves.status.text)
+    wait_until(lambda: np.array_equal(app.window.weights.grid.maps.values.reshape(10, -1), run.model.weights))
+    assert all([trace.run for trace in plot.drawn] == [run] for plot in app.window.curves.plots)
+    assert app.pad.pen_at and app.pad.run_answer.model is run.model

@@ -4,6 +4,8 @@ For one digit's weights, the curvature is the mean of p (1 − p) x xᵀ, where 
 with a 1 added for the bias, and p is its probability of being that digit.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Generator
 
 import numpy as np

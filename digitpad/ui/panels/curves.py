@@ -1,5 +1,7 @@
 """The selected run's progress, the plots of loss and accuracy, and the timeline."""
 
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QProgressBar, QSlider
 
@@ -29,6 +31,7 @@ class CurvesPanel(Card):
         self.timeline.setToolTip("Drag to see the weights and the answer at an earlier moment")
         self.moment.setFixedWidth(self.fontMetrics().horizontalAdvance("step 000,000 · 00.0%"))
         self._hovering: CurvePlot | None = None
+        self._plot_refreshers = [partial(self._refresh_plot, plot) for plot in self.plots]
         self.setLayout(
             column(
                 self.status,
@@ -57,20 +60,28 @@ class CurvesPanel(Card):
         return Axes("epoch" if "epochs" in axis else "seconds", "log" in axis, self.log_loss.isChecked())
 
     def refresh(self) -> None:
+        for refresh in self._plot_refreshers:
+            self._session.turns.take(refresh)
+        self._session.turns.take(self._refresh_progress)
+
+    def _refresh_plot(self, plot: CurvePlot) -> None:
         runs, theme = self._session.runs, current_theme()
-        entry, moment = runs.selected, runs.moment
-        few = len(runs.plotted) <= 3
+        entry, few = runs.selected, len(runs.plotted) <= 3
         traces = [
             Trace(each.run, theme.runs[each.colour], each is entry, few or each is entry)
             for each in runs.plotted
         ]
-        for plot, line in self.plots.items():
-            plot.show_traces(traces, self.axes, theme, moment)
-            if plot is not self._hovering:
-                line.set_text(plot.describe())
+        plot.show_traces(traces, self.axes, theme, runs.moment)
+        if plot is not self._hovering:
+            self.plots[plot].set_text(plot.describe())
+
+    def _refresh_progress(self) -> None:
+        entry, moment, theme = self._session.runs.selected, self._session.runs.moment, current_theme()
         self.legend.set_run(entry.run if entry else None, theme.runs[entry.colour if entry else 0])
         self.status.set_text(f"{entry.title}: {self._status(entry.run)}" if entry else self._invitation())
+        self.progress.setUpdatesEnabled(False)  # or it has the window painted at once, and then again
         self.progress.setValue(round(1000 * entry.run.progress) if entry else 0)
+        self.progress.setUpdatesEnabled(True)
 
         steps = [checkpoint.step for checkpoint in entry.run.checkpoints] if entry else []
         with QSignalBlocker(self.timeline):

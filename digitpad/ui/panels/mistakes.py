@@ -30,7 +30,7 @@ class MistakesPanel(QWidget):
         self.confusion.clicked.connect(self._filter)
         self.gallery.chosen.connect(self._put_on_canvas)
         for signal in session.runs.changed, session.data.changed, session.data.evaluated:
-            signal.connect(self.refresh)
+            signal.connect(lambda: session.turns.take(self.refresh))
 
     def showEvent(self, _: object) -> None:
         self.refresh()

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from digitpad.basics import percent
-from digitpad.learn.run import Status
+from digitpad.learn.run import Run, Status
 from digitpad.ui.actions import Actions
 from digitpad.ui.state.runs import Entry
 from digitpad.ui.state.session import Session
@@ -41,7 +41,7 @@ class RunsPanel(Card):
         self.list.itemClicked.connect(lambda: session.pad.set_reader_speaks(False))
         self.list.itemChanged.connect(self._edited)
         actions.rename_run.triggered.connect(self._rename)
-        session.runs.changed.connect(self.refresh)
+        session.runs.changed.connect(lambda: session.turns.take(self.refresh))
 
     def showEvent(self, _: object) -> None:
         self.refresh()
@@ -56,11 +56,10 @@ class RunsPanel(Card):
                     self.list.takeItem(index)
             self._entries = list(runs.entries)
             for index, entry in enumerate(self._entries):
-                item = self.list.item(index) or QListWidgetItem()
-                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+                item = self.list.item(index) or _editable_item()
                 if index == self.list.currentRow() and self.list.state() == QListWidget.State.EditingState:
                     continue  # new data would wipe out what is being typed
-                if item.data(RunRow.FACTS) != (facts := _facts(entry, theme.runs[entry.colour])):
+                if item.data(RunRow.FACTS) != (facts := _facts(entry.run, theme.runs[entry.colour])):
                     item.setData(RunRow.FACTS, facts)
                     self.list.scheduleDelayedItemsLayout()
                 item.setText(entry.title)
@@ -85,8 +84,13 @@ class RunsPanel(Card):
         self.list.editItem(self.list.currentItem())
 
 
-def _facts(entry: Entry, colour: str) -> Facts:
-    run = entry.run
+def _editable_item() -> QListWidgetItem:
+    item = QListWidgetItem()
+    item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+    return item
+
+
+def _facts(run: Run, colour: str) -> Facts:
     details = [
         f"{run.train_seconds:.2f} s" if run.ended else "",
         run.status if run.status is not Status.FINISHED else "",

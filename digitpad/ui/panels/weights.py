@@ -45,7 +45,7 @@ class WeightsPanel(QWidget):
             lambda index: session.runs.compare(self._listed[index - 1][0] if index else None)
         )
         for signal in self.view.currentIndexChanged, session.runs.changed, session.data.changed:
-            signal.connect(self.refresh)
+            signal.connect(lambda: session.turns.take(self.refresh))
 
     def refresh(self) -> None:
         runs = self._session.runs

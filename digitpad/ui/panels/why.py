@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from digitpad.basics import quantile
 from digitpad.ui.state.session import Session
 from digitpad.ui.theme import current_theme
 from digitpad.ui.widgets.canvas import Picture
@@ -27,7 +28,7 @@ class WhyPanel(QWidget):
             )
         )
         self.working.clicked.connect(session.pad.set_rival)
-        session.pad.changed.connect(self.refresh)
+        session.pad.changed.connect(lambda: session.turns.take(self.refresh))
 
     def showEvent(self, _: object) -> None:
         self.refresh()
@@ -52,7 +53,7 @@ class WhyPanel(QWidget):
             f"{digit} scores {ink.sum() + evidence.bias:.2f} more than {rival}"
         )
         # Where the evidence is weak, the ink shows through in grey.
-        strength = ink / (np.quantile(abs(ink), 0.99) or 1)
+        strength = ink / (quantile(abs(ink), 0.99) or 1)
         grey = (0.3 * answer.view / 255 * (1 - abs(strength).clip(max=1)))[..., None]
         self.picture.set_pixels((current_theme().shade(strength) * (1 - grey) + 128 * grey).astype(np.uint8))
         self.working.set_answer(answer, rival)

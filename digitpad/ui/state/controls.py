@@ -112,7 +112,7 @@ class Controls(QObject):
                 self._steps_owed -= 1
                 trainer.allow_step()
             # At full speed, every frame is taken from the training.
-            self._timer.start(33 if self.watching or self.paused or trainer.stopping else 100)
+            self._timer.start(33 if self.watching or self.paused or trainer.stopping else 200)
         self.changed.emit()
 
     def _pull(self) -> None:

@@ -1,10 +1,10 @@
 """The drawing, its history, and the two models' answers to it."""
 
+import random
 from collections import deque
 from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from digitpad.basics import Bytes, Progress
 from digitpad.ink.drawing import Drawing, Point
@@ -35,13 +35,12 @@ class Pad(QObject):
         self._future: list[Drawing] = []
         self._rival: int | None = None
         self._erasing = False
-        self._rng = np.random.default_rng()
-        self._answered: tuple[object, ...] = ()
-        self._frame = QTimer(self, singleShot=True, interval=FRAME_MS)
+        self._answered = self.drawing
+        self._frame = QTimer(self, singleShot=True, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._frame.timeout.connect(self._answer_if_stale)
         self._settling.timeout.connect(self.changed)
-        runs.changed.connect(self._answer_if_stale)
+        runs.changed.connect(self._follow_run)
         runs.chosen.connect(lambda: self.set_reader_speaks(False))
         teacher.changed.connect(self._answer)
 
@@ -101,7 +100,7 @@ class Pad(QObject):
 
     def put_digit(self, digits: Digits, index: int | None = None) -> None:
         """By default, a random one."""
-        index = int(self._rng.integers(len(digits))) if index is None else index
+        index = random.randrange(len(digits)) if index is None else index
         self.put(Drawing(digits.images[index].copy(), int(digits.labels[index])))
 
     def open_picture(self, picture: Any) -> None:
@@ -157,18 +156,26 @@ class Pad(QObject):
         self._answer()
 
     def _answer_if_stale(self) -> None:
-        if self._answered != (self.drawing, self._runs.model):
-            self._answer()
+        if self.drawing is not self._answered:
             self._frame.start()
+            self._answer()
 
     def _answer(self) -> None:
-        drawing, model = self._answered = self.drawing, self._runs.model
+        drawing = self._answered = self.drawing
         if self.taught_as is not None and self._teacher.last_change is not self._lesson_given:
             self.taught_as = None
-        self.reader_answer = self.run_answer = None
+        self.reader_answer = None
         if not drawing.blank:
             reader, image = self._teacher.reader, drawing.framed if self.normalise else drawing.cells
             known_digit = drawing.label is not None and not drawing.touched
             self.reader_answer = Answer(reader.model, image) if known_digit else reader.answer(image)
-            self.run_answer = Answer(model, image, self.reader_answer.strange) if model else None
+        self._ask_run()
+
+    def _follow_run(self) -> None:
+        if self.reader_answer and self._runs.model is not (self.run_answer and self.run_answer.model):
+            self._ask_run()
+
+    def _ask_run(self) -> None:
+        answer, model = self.reader_answer, self._runs.model
+        self.run_answer = answer.by(model, answer.strange) if answer and model else None
         self.changed.emit()

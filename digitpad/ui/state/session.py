@@ -18,6 +18,7 @@ from digitpad.ui.state.jobs import Jobs
 from digitpad.ui.state.pad import Pad
 from digitpad.ui.state.runs import Entry, Runs
 from digitpad.ui.state.teacher import Teacher
+from digitpad.ui.state.turns import Turns
 
 Value = TypeVar("Value")
 
@@ -35,6 +36,7 @@ class Session(QObject):
         self.teacher = Teacher(self.jobs)
         self.controls = Controls(self.runs, self.data, self.jobs)
         self.pad = Pad(self.runs, self.teacher, self.jobs)
+        self.turns = Turns(self.pad)
         self.lesson: Lesson | None = None
         self.launch_problem = ""
         try:

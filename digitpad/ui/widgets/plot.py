@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent
 # isort: split
 import pyqtgraph as pg
 
-from digitpad.basics import Array, Floats, percent
+from digitpad.basics import Array, Floats, percent, quantile
 from digitpad.learn.history import Checkpoint, as_points, smoothed
 from digitpad.learn.run import Run
 from digitpad.ui.theme import Theme, faded
@@ -162,7 +162,7 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
     def _draw(self, trace: Trace, theme: Theme, curves: list[Any]) -> list[Any]:
         run, held_out = trace.run, self._held_out(trace.run)
         x, width = self._x(run.curve), 2 if trace.bold else 1
-        sparse = np.unique(np.rint(_SPARSE * (len(x) - 1)).astype(int)) if len(x) > len(_SPARSE) else np.s_[:]
+        sparse = np.rint(_SPARSE * (len(x) - 1)).astype(int) if len(x) > len(_SPARSE) else np.s_[:]
         batches = np.s_[:] if trace.selected and run.noisy else np.s_[:0]
         dashed = pg.mkPen(trace.colour, width=width, dash=[4 / width, 5 / width])
         lines = [
@@ -174,6 +174,7 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
             ys, in_front = placed(values, self._log_y), curve is not curves[0]
             known = np.isfinite(xs) & np.isfinite(ys)
             curve.setData(xs[known], ys[known], pen=pen, antialias=in_front, skipFiniteCheck=True)
+            curve.setVisible(bool(known.any()))
             curve.setZValue(in_front * (1 + trace.selected))
         return curves
 
@@ -200,7 +201,7 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
         (left, right), (low, high) = span(np.append(x, ahead), self.axes.log_time), span(y, self._log_y)
         across = left - 0.03 * (right - left), right
         if self.quantity == "accuracy":  # the differences that matter are near the top
-            lowest = min((np.quantile(ys, 0.4) for _, ys in lines if len(ys)), default=0)
+            lowest = min((quantile(ys, 0.4) for _, ys in lines if len(ys)), default=0)
             low, high = 0.8 if lowest > 0.88 else 0.5 if lowest > 0.6 else 0, 1
         up = low - 0.07 * (high - low), high + 0.07 * (high - low)  # room for the outermost labels
         if not np.allclose([across, up], self.viewRange(), atol=0):
