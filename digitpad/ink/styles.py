@@ -13,8 +13,8 @@ from digitpad.ink.framing import frame_points
 
 # Lengths are in hundredths of the skeleton's height.
 SPACING = 2.5  # between pen positions
-JITTER = 3.8  # of each point on its own
-WARP = 4.5  # of neighbouring points together
+JITTER = 4.2  # of each point on its own
+WARP = 4.0  # of neighbouring points together
 SHAKE = 1.6  # of a hand that holds a mouse
 PENS = (5, 7, 8, 10, 12)
 
@@ -68,12 +68,12 @@ class Skeleton:
         points = points + JITTER * rng.normal(size=(count, *points.shape))
 
         waves = np.sin(
-            points @ rng.normal(0, 0.025, (count, 2, 3)) + rng.uniform(0, 2 * np.pi, (count, 1, 3))
+            points @ rng.normal(0, 0.045, (count, 2, 3)) + rng.uniform(0, 2 * np.pi, (count, 1, 3))
         )
         points += waves @ rng.normal(0, WARP, (count, 3, 2))
 
         # The same map stretches, slants and tilts every point of a variation.
-        x_to_x, y_to_x = np.exp(rng.normal(0, 0.22, count)), rng.normal(-0.08, 0.16, count)
+        x_to_x, y_to_x = np.exp(rng.normal(0, 0.22, count)), rng.normal(-0.15, 0.16, count)
         x_to_y = rng.normal(-0.03, 0.14, count)
         points = points @ np.array([[x_to_x, x_to_y], [y_to_x, np.ones(count)]]).transpose(2, 0, 1)
 

@@ -167,7 +167,7 @@ RECIPES = {
             divisor=256,
         ),
         Recipe("exact", optimiser="lbfgs", l2=1.0),
-        Recipe("reader", features="pairs", optimiser="lbfgs", l2=0.15, styles=0.3, tolerance=2e-3),
+        Recipe("reader", features="pairs", optimiser="lbfgs", l2=0.15, styles=0.25, tolerance=2e-3),
     ]
 }
 
