@@ -65,9 +65,8 @@ def ink_map(pixels: Bytes) -> Floats:
     step = 1 + size // 150
     low, floor = np.quantile(ink[::step, ::step], [0.08, 0.3]).tolist()
     ink = without_rules(np.maximum(ink - floor, 0))
-    if ink.max() < np.clip(
-        10 * (floor - low), FAINTEST, BOLD
-    ):  # the paper's grain reaches about 6 times that gap
+    grain = floor - low  # bare paper reaches about 6 times this
+    if ink.max() < np.clip(10 * grain, FAINTEST, BOLD):
         raise InputError("there is no ink in the picture.")
     normalised: Floats = ink / ink.max()
     return normalised
@@ -100,9 +99,8 @@ def _darker_than_paper(light: Bytes, reach: int, dark_ink: bool) -> Floats:
     square = np.ones((2 * reach + 1, 2 * reach + 1), np.uint8)
     margin = reach if max(light.shape) > THUMBNAIL else 0  # so that a table along one edge is no stroke
     padded = cv2.copyMakeBorder(light, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
-    paper = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, square)[margin:, margin:][
-        : len(light), : light.shape[1]
-    ]
+    height, width = light.shape
+    paper = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, square)[margin:, margin:][:height, :width]
     # A shadow dims dark ink and its paper in the same proportion.
     ink: Floats = np.divide(paper - light, np.maximum(paper, 80) if dark_ink else 255, dtype=np.float32)
     return ink

@@ -41,9 +41,7 @@ def _evened(ink: Floats) -> Bytes:
     """Bring faint strokes to full strength, and thin ones to the width of MNIST's."""
     usual = np.quantile(ink[ink > 0.3 * ink.max()], 0.6)
     nearby = np.ones((max(ink.shape) // 8 | 1,) * 2, np.uint8)
-    full = np.clip(
-        0.9 * cv2.dilate(ink, nearby), 0.55 * usual, usual
-    )  # pressure and light vary along a stroke
+    full = np.clip(0.9 * cv2.dilate(ink, nearby), 0.55 * usual, usual)  # pressure varies along a stroke
     strong = np.clip((ink / full - 0.3) / 0.6, 0, 1).astype(np.float32)
     extra = PEN * max(ink.shape) - stroke_width(strong > 0.5)
     if max(ink.shape) > CLOSE_UP and extra > 3:  # shrinking would fade a hairline, so widen it a little first

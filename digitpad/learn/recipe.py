@@ -89,7 +89,7 @@ class Recipe:
     )
     shuffle: bool = _setting(True, "Shuffle", "Deal SGD's batches in a new random order for each epoch.")
     tolerance: float = _setting(
-        4e-4, "Tolerance", "L-BFGS stops when a step promises less than this share of the objective.", 0, 1
+        1.5e-4, "Tolerance", "L-BFGS stops when a step promises less than this share of the objective.", 0, 1
     )
     # Two quirks of Theano's tutorial, without which its published figures do not come out.
     whole_batches: bool = _setting(False, "Whole batches", "Leave out images that do not fill a batch.")

@@ -60,9 +60,9 @@ def _read_folder(path: Path, progress: Progress) -> Parts:
     if len(files) == 1:
         return _read_file(files[0], progress)
     if len(train) == len(test) == 1 and train != test:
-        return _read_file(train[0], part_of(progress, 0, 2))[0], _read_file(test[0], part_of(progress, 1, 2))[
-            0
-        ]
+        train_part, _ = _read_file(train[0], part_of(progress, 0, 2))
+        test_part, _ = _read_file(test[0], part_of(progress, 1, 2))
+        return train_part, test_part
     if files:
         raise InputError(
             f"it holds several datasets ({', '.join(file.name for file in files[:6])}). Choose one."

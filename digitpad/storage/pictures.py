@@ -30,9 +30,8 @@ def read_picture(picture: Picture) -> Bytes:
         return find_digit(_checked(np.asarray(picture)))
     # Given a path, Pillow maps an uncompressed TIFF into memory, and garbles it if it is also rotated.
     with blaming(picture), Path(picture).open("rb") as file, _open(file) as image:
-        image.draft(
-            None, (image.width // _factor(image), image.height // _factor(image))
-        )  # JPEG skips detail
+        factor = _factor(image)
+        image.draft(None, (image.width // factor, image.height // factor))  # a JPEG then skips fine detail
         return find_digit(_pixels(image))
 
 

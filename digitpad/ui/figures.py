@@ -121,9 +121,8 @@ def render(figure: Figure, path: str) -> Callable[[], None]:
 
     def save() -> None:
         pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
-        write_atomically(
-            path, cv2.imencode(".png", pixels[..., :3])[1].tobytes()
-        )  # Qt's encoder would hold up the window
+        _, encoded = cv2.imencode(".png", pixels[..., :3])  # Qt's encoder would hold up the window
+        write_atomically(path, encoded.tobytes())
 
     return save
 

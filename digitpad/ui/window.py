@@ -42,11 +42,8 @@ class Window(QMainWindow):
         self.do = do = Actions(self, session)
         self.toolbar, self.lesson = Toolbar(session, do), Banner("notice", "End lesson", upright=True)
         self.drawing, self.curves = DrawingPanel(session, do), CurvesPanel(session)
-        self.weights, self.mistakes, self.why = (
-            WeightsPanel(session),
-            MistakesPanel(session),
-            WhyPanel(session),
-        )
+        self.weights, self.mistakes = WeightsPanel(session), MistakesPanel(session)
+        self.why = WhyPanel(session)
         self.settings, self.runs = SettingsPanel(session), RunsPanel(session, do)
         self.files = Files(self)
         fill_menu_bar(self.menuBar(), session, do, self._choose_theme)
@@ -95,12 +92,12 @@ class Window(QMainWindow):
         self.tabs.setCornerWidget(self.weights.tools)
         views = Card()
         views.setLayout(column(self.tabs, margin=6))
-        centre = _splitter(Qt.Orientation.Vertical, {self.curves: 350, views: 320})
+        centre = _splitter(Qt.Orientation.Vertical, {self.curves: 320, views: 350})
         lists = _splitter(Qt.Orientation.Vertical, {self.settings: 340, self.runs: 240})
         self._sidebar = QWidget()
         self._sidebar.setLayout(column(self.lesson, (lists, 1), spacing=8))
-        self._sidebar.setMinimumWidth(244)
-        columns = _splitter(Qt.Orientation.Horizontal, {self.drawing: 380, centre: 860, self._sidebar: 250})
+        self._sidebar.setMinimumWidth(262)
+        columns = _splitter(Qt.Orientation.Horizontal, {self.drawing: 380, centre: 860, self._sidebar: 280})
         columns.setStretchFactor(2, 0)
         self._splitters = {"columns": columns, "centre": centre, "lists": lists}
         page = QWidget()
@@ -140,15 +137,8 @@ class Window(QMainWindow):
 
     def _refresh(self) -> None:
         self.do.refresh(current_theme())
-        for panel in (
-            self.toolbar,
-            self.drawing,
-            self.curves,
-            self.weights,
-            self.why,
-            self.settings,
-            self.runs,
-        ):
+        panels = self.toolbar, self.drawing, self.curves, self.weights, self.why, self.settings, self.runs
+        for panel in panels:
             panel.refresh()
 
     def _train(self) -> None:
@@ -171,6 +161,8 @@ class Window(QMainWindow):
             self.do.show_settings.setChecked(False)
             self.do.show_runs.setChecked(True)
             self.lesson.say(lesson.text, lesson.title)
+        else:
+            self.lesson.hide()
         self._fold()
 
     def _choose_theme(self, name: str) -> None:

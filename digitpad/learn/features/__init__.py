@@ -50,7 +50,7 @@ FEATURES = {
         directions.spread,
     ),
     "pairs": FeatureMap(
-        "Directions and pairs",
+        "Direction pairs",
         (pairs.SIZE,),
         lambda images: pairs.pairs(upright.upright(images)),
         upright.upright,

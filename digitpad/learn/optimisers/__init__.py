@@ -26,5 +26,5 @@ class Optimiser(NamedTuple):
 
 OPTIMISERS = {
     "sgd": Optimiser("SGD", sgd, ("learning_rate", "batch_size", "shuffle", "whole_batches")),
-    "lbfgs": Optimiser("L-BFGS", lbfgs, ("tolerance",), usual_steps=24),
+    "lbfgs": Optimiser("L-BFGS", lbfgs, ("tolerance",), usual_steps=20),
 }

@@ -21,16 +21,17 @@ if TYPE_CHECKING:
 MEMORY = 20
 HALVINGS = 20  # of a step that does not lower the objective; after that, float32 can do no better
 SMALLEST_OBJECTIVE = 1e-3  # separable data without L2 has no optimum: its loss only nears zero
-WARM_UP_EXAMPLES, WARM_UP_STEPS = 10_000, 12
+WARM_UP_EXAMPLES, WARM_UP_STEPS = 10_000, 6
 STEPS_PER_MEASUREMENT = 15
 
 
 def lbfgs(objective: Objective, theta: Floats, recipe: Recipe, rng: np.random.Generator) -> Steps:
     # Far from the optimum, a sample shows the way as well as all the examples do.
+    # A stronger penalty keeps it from learning the sample's quirks.
     chosen = np.sort(rng.permutation(len(objective))[:WARM_UP_EXAMPLES])
     share = len(chosen) / len(objective)
     sample = Objective(
-        objective.rows[chosen], objective.labels[chosen], objective.l2 * share, objective.divisor
+        objective.rows[chosen], objective.labels[chosen], objective.l2 / share, objective.divisor
     )
     warm_up = Descent(sample, theta, epochs=0, share=share)
     yield from islice(warm_up.steps(curvature.shared(sample, rng), recipe.tolerance), WARM_UP_STEPS)

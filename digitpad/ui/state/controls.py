@@ -16,6 +16,7 @@ from digitpad.ui.state.trainer import Trainer
 
 WATCH_SECONDS = 10
 RECIPE_TITLES = {name: name.replace("-", " ").capitalize() for name in RECIPES}
+_RUN_TITLES = RECIPE_TITLES | {"reader": "New reader"}  # its answer stands beside the shipped reader's
 
 
 class Order(NamedTuple):
@@ -125,7 +126,7 @@ class Controls(QObject):
         if run and self.active:
             self._runs.update(self.active, run)
         elif run:
-            title = self._order.title or RECIPE_TITLES.get(run.recipe.name, run.recipe.name)
+            title = self._order.title or _RUN_TITLES.get(run.recipe.name, run.recipe.name)
             self.active = self._runs.add(run, title, self._dataset.parts[1])
             self.started.emit(self.active)
         if waiting or not alive:

@@ -55,13 +55,8 @@ class Canvas(Picture):
 
     def paint(self, painter: QPainter, square: QRectF) -> None:
         super().paint(painter, square)
-        left, top, right, bottom, cell = (
-            square.left(),
-            square.top(),
-            square.right(),
-            square.bottom(),
-            square.width() / SIDE,
-        )
+        left, top, right, bottom = square.left(), square.top(), square.right(), square.bottom()
+        cell = square.width() / SIDE
         painter.setPen(QPen(Qt.GlobalColor.gray, 0))
         painter.setOpacity(0.16)
         painter.drawLines([QLineF(left + cell * n, top, left + cell * n, bottom - 1) for n in range(1, SIDE)])

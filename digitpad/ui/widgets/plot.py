@@ -118,7 +118,10 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
         return self.axes.log_loss and self.quantity == "loss"
 
     def _x(self, points: Array) -> Floats:
-        return placed(points[self.axes.time], self.axes.log_time)
+        times = points[self.axes.time]
+        if self.axes.log_time:  # the microseconds before the first step would take up half the axis
+            times = np.where(points["step"], times, 0)
+        return placed(times, self.axes.log_time)
 
     def _x_at(self, run: Run, step: float) -> float:
         """Where the run will be at a later step."""
