@@ -26,6 +26,10 @@ def label_at(place, rows):
     return [[*row[1 : place + 1], row[0], *row[place + 1 :]] for row in rows]
 
 
+def sorted_as_text(rows):
+    return zip(*sorted(zip(*rows, strict=True)), strict=True)
+
+
 def quoted(rows):
     return [[f'"{cell}"' for cell in row] for row in rows]
 
@@ -37,6 +41,8 @@ WAYS = {
     "1x1": lambda d: text([GRID, *table(d)]),
     "capitals": lambda d: text([[name.upper() for name in KAGGLE], *table(d)]),
     "label in the middle": lambda d: text(label_at(300, [KAGGLE, *table(d)])),
+    "columns sorted as text": lambda d: text(sorted_as_text([KAGGLE, *table(d)])),
+    "1x1 sorted as text": lambda d: text(sorted_as_text([GRID, *table(d)])),
     "OpenML": lambda d: text(label_at(784, [["class", *KAGGLE[1:]], *table(d)])),
     "label in another language": lambda d: text([["Ziffer", *KAGGLE[1:]], *table(d)]),
     "label last, no header": lambda d: text(label_at(784, table(d))),

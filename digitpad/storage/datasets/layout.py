@@ -4,9 +4,9 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 
-from digitpad.basics import PIXELS, InputError
+from digitpad.basics import PIXELS, SIDE, InputError
 
 Line = tuple[int, str]  # with its number in the file, from 1
 
@@ -89,7 +89,7 @@ def _named_columns(names: list[str]) -> list[int]:
     plain = [name.lower().lstrip("# ") for name in names]
     named = [column for column, name in enumerate(plain) if name and not name.startswith("unnamed")]
     named = [column for column in named if plain[column] not in ("id", "index", "imageid", "image_id")]
-    pixels = [column for column in named if re.search(r"\d", plain[column])]
+    pixels = _in_pixel_order([column for column in named if re.search(r"\d", plain[column])], plain)
     others = [column for column in named if column not in pixels]
     labels = [plain.index(name) for name in _LABEL_NAMES if name in plain][:1] or others
     if len(pixels) == PIXELS + 1 and not labels:
@@ -104,3 +104,14 @@ def _named_columns(names: list[str]) -> list[int]:
         candidates = ", ".join(names[column] for column in labels[:6])
         raise InputError(f'any of its columns {candidates} might be the labels: name the right one "label".')
     return labels + pixels
+
+
+def _in_pixel_order(columns: list[int], names: list[str]) -> list[int]:
+    """By the numbers in their names, if those count the pixels: as text, pixel10 sorts before pixel2."""
+    places = {column: tuple(map(int, re.findall(r"\d{1,9}", names[column]))) for column in columns}
+    in_order = sorted(places.values())
+    for first in 0, 1:
+        counting = [(first + index,) for index in range(len(columns))]
+        if in_order in (counting, list(product(range(first, first + SIDE), repeat=2))):
+            return sorted(columns, key=places.__getitem__)
+    return columns

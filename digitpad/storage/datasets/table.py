@@ -23,10 +23,28 @@ _CONTENT = re.compile(r'[^\s,;|"\x1a]')
 
 
 def read(path: Path, progress: Progress) -> checks.Parts:
+    _count_rows_if_many(path, progress)
     with open_unzipped(path, progress) as file:
         encoding = json.detect_encoding(file.peek(4)[:4])  # UTF-8, or Excel's UTF-16
         with io.TextIOWrapper(file, encoding, errors="replace") as text:
             return _read_digits(_lines(text)), None
+
+
+def _count_rows_if_many(path: Path, progress: Progress) -> None:
+    """Counting is far quicker than parsing and takes no memory, so a huge table is refused early."""
+    shares, rows = [0.0], -1  # one may be a header
+    with open_unzipped(path, shares.append) as file:
+        while lines := list(islice(iter(lambda: file.readline(LONGEST_LINE), b""), ROWS_AT_ONCE)):
+            progress(0)
+            rows += sum(len(line) > 2 * PIXELS and b"0" in line for line in lines)
+            _check_count(rows)
+            if rows <= shares[-1] * checks.MOST_IMAGES / 2:
+                return  # at this rate, it ends well within the limit
+
+
+def _check_count(rows: int) -> None:
+    if rows > checks.MOST_IMAGES:
+        raise InputError(f"it has more rows than the limit of {checks.MOST_IMAGES:,} images.")
 
 
 def _lines(text: io.TextIOWrapper) -> Iterator[Line]:
@@ -50,8 +68,7 @@ def _read_digits(lines: Iterator[Line]) -> Digits:
     columns: list[int] = []
     kind: Any = np.uint8  # the quickest to parse, for as long as it fits
     while block := list(islice(lines, ROWS_AT_ONCE)):
-        if pixels.count + len(block) > checks.MOST_IMAGES:
-            raise InputError(f"it has more rows than the limit of {checks.MOST_IMAGES:,} images.")
+        _check_count(pixels.count + len(block))
         values = _parse(block, layout, kind)
         kind, numbers = values.dtype, np.array([number for number, _ in block])
         if not columns:
