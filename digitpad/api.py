@@ -1,10 +1,12 @@
 """Train, evaluate and predict, each in one call."""
 
+import os
 from collections import deque
 from typing import Any
 
 from numpy.typing import ArrayLike
 
+from digitpad.basics import InputError
 from digitpad.learn import evaluation
 from digitpad.learn.answer import Answer
 from digitpad.learn.data import Dataset
@@ -46,10 +48,14 @@ def predict(picture: Any, model: AnyModel = None) -> Answer:
 def as_run(model: AnyModel) -> Run:
     if model is None:
         return bundled.reader_run()
+    if not isinstance(model, Run | str | os.PathLike):
+        raise InputError(f"model must be a run or the path of a model file, not a {type(model).__name__}.")
     return model if isinstance(model, Run) else models.load(model)
 
 
 def _as_dataset(data: Data) -> Dataset:
-    if isinstance(data, tuple):
+    if isinstance(data, tuple | list) and len(data) == 2:
         return dataset_of(*data)
+    if not isinstance(data, Dataset | str | os.PathLike | None):
+        raise InputError("data must be a path, an opened dataset, or a pair of arrays (images, labels).")
     return data if isinstance(data, Dataset) else open_dataset(data)

@@ -86,6 +86,25 @@ def _dusty(digit, rng):
     return as_image(painted(cover))
 
 
+def _under_a_phone(digit, rng):
+    shade = np.zeros((480, 640), np.float32)
+    shade[240:, 230:400] = 0.4
+    page = painted(ink(digit, size=200, pen=4, rng=rng), (60, 60, 70), (215, 215, 210))
+    return photographed(page * (1 - cv2.GaussianBlur(shade, (0, 0), 6))[..., None], rng)
+
+
+def _boxed(digit, rng, side, inset):
+    cover = ink(digit, (side, side), 0.6 * side, side // 25, rng=rng)
+    return as_image(
+        painted(cv2.rectangle(cover, (inset, inset), (side - 1 - inset,) * 2, 1, 1 + side // 200))
+    )
+
+
+def _small_squares(digit, rng):
+    page = painted(lined((96, 96), 24, squared=True, width=1), (150, 160, 190))
+    return photographed(painted(ink(digit, (96, 96), 64, 3, rng=rng), paper=page), rng)
+
+
 SCENES = {
     "paint": lambda digit, rng: as_image(painted(ink(digit, rng=rng))),
     "thick brush": lambda digit, rng: as_image(painted(ink(digit, pen=42, rng=rng))),
@@ -108,4 +127,8 @@ SCENES = {
     "margin line": _with_margin,
     "on a table": _on_a_table,
     "dusty": _dusty,
+    "under a phone's shadow": _under_a_phone,
+    "thumbnail with a border": lambda digit, rng: _boxed(digit, rng, 100, 0),
+    "thumbnail on squares": _small_squares,
+    "in a form's box": lambda digit, rng: _boxed(digit, rng, 400, 30),
 }

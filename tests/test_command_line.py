@@ -90,6 +90,7 @@ def test_predict_goes_on_after_a_bad_file(run):
         ("train --data nowhere --out missing/model.npz", 1, "its folder does not exist"),
         ("train --out .", 1, "it is a folder"),
         ("train --data digits.csv --out ./digits.csv", 1, "would overwrite"),
+        ("train --data . --out digits.csv", 1, "would overwrite"),
         ("export --weights same --history same", 1, "would overwrite"),
         ("evaluate --model digits.csv", 1, "digits.csv: it is not an .npz"),
         ("train --data digits.csv --learning-rate 1e6", 1, "blew up"),

@@ -39,6 +39,7 @@ def overfitting(free, penalised):
     assert free.curve["loss"][-1] < 0.005 < penalised.curve["loss"][-1]
     assert held_out_loss(free)[-1] > 1.25 * held_out_loss(free).min()
     assert held_out_loss(penalised)[-1] < 0.8 * held_out_loss(free)[-1]
+    assert abs(penalised.test_accuracy - free.test_accuracy) < 0.01
     assert abs(penalised.model.weights).max() < 0.7 * abs(free.model.weights).max()
 
 

@@ -21,6 +21,8 @@ from digitpad.learn.data import Dataset
 from digitpad.learn.parallel import blocks, in_parallel
 from digitpad.learn.recipe import RECIPES, recipe_named
 from digitpad.learn.run import Run, Status
+from digitpad.storage import models
+from digitpad.storage.datasets import idx
 from digitpad.storage.files import FileError, check_writable
 
 app = typer.Typer(
@@ -203,6 +205,12 @@ def _check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:
     for path in outputs:
         if path is not None:
             check_writable(path)
-            if os.path.realpath(path) in taken:
+            if os.path.realpath(path) in taken or _is_data(Path(os.path.realpath(path)), taken):
                 raise FileError(path, "this command already uses that file, and would overwrite it.")
             taken.add(os.path.realpath(path))
+
+
+def _is_data(path: Path, inputs: set[str]) -> bool:
+    """A dataset may be a whole folder, or an IDX file with its siblings."""
+    nearby = idx.is_named(path) or any(path.is_relative_to(other) for other in inputs)
+    return nearby and path.exists() and not models.is_model(path)

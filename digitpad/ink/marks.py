@@ -66,11 +66,11 @@ def stroke_width(mask: Array) -> float:
 
 def _are_several_digits(marks: Marks, pen: float) -> bool:
     heights = marks.size[:, 1]
-    tall = (heights > 0.55 * heights[0]) & (heights > 4 * pen) & (marks.mass > 0.15 * marks.mass[0])
+    substantial = marks.mass > 0.15 * marks.mass[0]
+    tall = substantial & (heights > 0.55 * heights[0]) & (heights > 4 * pen)
     beside = abs(marks.centre[:, 0] - marks.centre[0, 0]) > 0.45 * np.maximum(heights, heights[0])
     apart = marks.gaps(marks.low[0], marks.high[0]) > 0.12 * heights[0]
     straight = marks.area / pen < 1.3 * np.hypot(*marks.size.T)
-    substantial = marks.mass > 0.15 * marks.mass[0]
     dashes = (
         substantial.sum() > 3
         and straight[substantial].all()

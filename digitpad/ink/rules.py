@@ -1,18 +1,38 @@
-"""Remove the printed lines of ruled and squared paper."""
+"""Remove the printed lines of ruled and squared paper, and the box of a form."""
 
 import cv2
 import numpy as np
 
 from digitpad.basics import Array, Floats
+from digitpad.ink.framing import disc
 
 RULE_SLOPES = np.linspace(-0.2, 0.2, 41)
 _STRIPS = 48
 
 
+def without_box(ink: Floats) -> Floats:
+    """If the largest mark is a thin rectangle with writing in it, just the writing."""
+    marked = (ink > 0.3 * ink.max()).astype(np.uint8)
+    outlines, family = cv2.findContours(marked, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    holes = [index for index in range(len(outlines)) if family[0, index, 3] >= 0]
+    if not holes:
+        return ink
+    largest = max(holes, key=lambda index: cv2.contourArea(outlines[index]))
+    hole = cv2.convexHull(outlines[largest])  # the hull, since the digit may touch the box
+    area, (_, sides, _) = cv2.contourArea(hole), cv2.minAreaRect(hole)
+    box_area = cv2.contourArea(outlines[family[0, largest, 3]])
+    if area < 0.93 * np.prod(sides) or area < 0.7 * box_area or min(sides) < 0.1 * max(ink.shape):
+        return ink
+    inside = cv2.fillConvexPoly(np.zeros(ink.shape, np.uint8), hole, 1)
+    writing: Floats = ink * cv2.erode(inside, disc(2 * round(max(ink.shape) / 150) + 5), borderValue=0)
+    *_, height = cv2.boundingRect((writing > max(0.2 * ink.max(), 0.4 * writing.max())).astype(np.uint8))
+    return writing if height > 0.25 * min(sides) else ink  # or it is a square 0, perhaps with a dot
+
+
 def without_rules(ink: Floats) -> Floats:
     """Take away straight lines that cross the whole picture, and mend the strokes that they cut."""
     size = max(ink.shape)
-    if size <= 100 or min(ink.shape) < 40:
+    if min(ink.shape) < 40:
         return ink
     slack = 2 * round(size / 300) + 3
     across, down = _rules(ink, slack), _rules(np.ascontiguousarray(ink.T), slack).T
@@ -24,6 +44,8 @@ def without_rules(ink: Floats) -> Floats:
     clear_of_frame = min(left, top, ink.shape[1] - left - width, len(ink) - top - height) > 0.02 * size
     lines = max(_count_lines(across[:, across.shape[1] // 2]), _count_lines(down[len(down) // 2]))
     thin = np.mean(rules > rules.max() / 2) < 0.02 + slack / size or rules.max() < 0.6 * rest.max()
+    if size <= 100 and not (lines >= 3 and clear_of_frame and rest.max() > 0.8 * ink.max()):
+        return ink  # a thumbnail's strokes often run from side to side
     if lines < 3 and not (clear_of_frame and thin and rest.max() > 0.5 * ink.max() and height > 0.1 * size):
         return ink  # they are strokes of a digit that fills the frame
     mended = cv2.morphologyEx(rest, cv2.MORPH_CLOSE, np.ones((2 * slack + 1, 2 * slack + 1), np.uint8))

@@ -62,6 +62,8 @@ class Dataset:
     def split_note(self) -> str:
         if self.own_test is not None:
             return ""
+        if not self.parts[1]:
+            return f"{self.name} has no test part, and too few images to spare any."
         return (
             f"{self.name} has no test part, so {len(self.parts[1]):,} of its {len(self.digits):,} images, "
             "drawn evenly from each digit, are kept out of training to test on."

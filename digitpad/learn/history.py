@@ -8,6 +8,7 @@ from digitpad.basics import Array, Floats
 from digitpad.learn.model import Model
 
 MOST_POINTS = 2000
+UNMERGED = 200  # the first points, where the curve is steep
 MOST_CHECKPOINTS = 120
 
 POINT = np.dtype([(name, np.float64) for name in ("step", "epoch", "seconds", "loss", "accuracy")])
@@ -49,10 +50,11 @@ class Curve:
             self._halve()
 
     def _halve(self) -> None:
-        first, second = self._points[::2], self._points[1::2]
-        self._points, self._count = np.resize(second, MOST_POINTS), MOST_POINTS // 2
+        first, merged = self._points[UNMERGED::2], self._points[UNMERGED + 1 :: 2].copy()
         for name in ("loss", "accuracy"):
-            self._points[name][: self._count] = (first[name] + second[name]) / 2
+            merged[name] = (first[name] + merged[name]) / 2
+        kept = np.concatenate([self._points[:UNMERGED], merged])
+        self._points, self._count = np.resize(kept, MOST_POINTS), len(kept)
         self._steps_per_point *= 2
 
 

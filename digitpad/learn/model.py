@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from digitpad.basics import DIGITS, Array, Bytes, Floats
+from digitpad.basics import DIGITS, SIDE, Array, Bytes, Floats, InputError
 from digitpad.learn import objective
 from digitpad.learn.features import FEATURES, FeatureMap
 from digitpad.learn.softmax import softmax
@@ -33,6 +33,8 @@ class Model:
 
     def scores(self, images: Bytes) -> Floats:
         """(n, 10) scores of (n, 28, 28) images of bytes."""
+        if images.dtype != np.uint8 or images.shape[1:] != (SIDE, SIDE):
+            raise InputError(f"images must be uint8 of shape (n, 28, 28), not {images.dtype} {images.shape}.")
         return objective.scores(self.theta, self.feature_map.rows(images)).T
 
     def probabilities(self, images: Bytes) -> Floats:

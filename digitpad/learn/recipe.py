@@ -109,8 +109,9 @@ class Recipe:
             raise InputError("Give the length in steps or in epochs, not in both.")
         for unit in units:
             settings.update(length=SETTINGS["length"].checked(unit, int, settings.pop(unit)), unit=unit)
-        for name in settings.keys() - SETTINGS.keys():
-            raise InputError(f"There is no setting {name!r}. The settings are {', '.join(SETTINGS)}.")
+        if unknown := settings.keys() - SETTINGS.keys():
+            known = ", ".join(SETTINGS).replace("length, unit", "steps, epochs")
+            raise InputError(f"There is no setting {min(unknown)!r}. The settings are {known}.")
         return replace(self, **settings)
 
     def changes(self) -> dict[str, Any]:
@@ -119,7 +120,8 @@ class Recipe:
         changed = {
             name: getattr(self, name) for name in SETTINGS if getattr(self, name) != getattr(base, name)
         }
-        if any([changed.pop("length", None), changed.pop("unit", None)]):
+        length, unit = changed.pop("length", None), changed.pop("unit", None)
+        if length or unit:
             changed[self.unit] = self.length
         return changed
 
@@ -144,8 +146,10 @@ class Recipe:
     def steps_per_epoch(self, count: int) -> int:
         return math.ceil(count / self.batch_for(count))
 
-    def most_steps(self, count: int) -> int:
-        return self.length * (self.steps_per_epoch(count) if self.unit == "epochs" else 1)
+    def planned_steps(self, count: int) -> int:
+        """Exact for SGD; a guess for an optimiser that ends by itself."""
+        steps = self.length * (self.steps_per_epoch(count) if self.unit == "epochs" else 1)
+        return min(steps, OPTIMISERS[self.optimiser].usual_steps or steps)
 
 
 SETTINGS: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Recipe)[1:]}

@@ -4,7 +4,7 @@ Near its optimum, the training loss is a bowl whose shape is its curvature. So t
 all the training images: we minimise the new examples' loss plus the height climbed in the bowl.
 """
 
-from itertools import islice
+from functools import partial
 
 import numpy as np
 
@@ -19,6 +19,7 @@ WEIGHT = 25.0  # a taught example counts as this many training images
 MOST_WEIGHT = 1500.0  # of all of them together, so that a thousand do not drown out the training images
 # Fitting scores scaled by this asks for a wide margin, so that examples already read right teach too.
 SOFTENING = 0.3
+INSISTENCE = (0, 25, 100, 400, 1600, 6400, 25_600)  # extra weights to try on the newest, until it is right
 MOST_STEPS = 25
 
 
@@ -32,10 +33,10 @@ def measure_bowl(objective: Objective, theta: Floats) -> Floats:
 def teach(theta: Floats, bowl: Floats, rows: Bytes, labels: Bytes) -> Floats:
     """New parameters that suit the examples, and are sure to get the last of them right."""
     features = rows / np.float32(255)
-    weight, insistence = min(WEIGHT, MOST_WEIGHT / len(rows)), 0.0
+    weight = min(WEIGHT, MOST_WEIGHT / len(rows))
 
     # We descend on `move`, in units in which the bowl is round: the parameters are theta + move @ bowl.
-    def objective(move: Floats) -> Fit:
+    def objective(insistence: float, move: Floats) -> Fit:
         softened = SOFTENING * (theta + move @ bowl)
         every = softmax.loss_and_gradient(softened, features, labels)
         last = softmax.loss_and_gradient(softened, features[-1:], labels[-1:])
@@ -44,9 +45,9 @@ def teach(theta: Floats, bowl: Floats, rows: Bytes, labels: Bytes) -> Floats:
         return Fit(loss + float(np.vdot(move, move)) / 2, loss, every.correct / len(rows), gradient)
 
     move = np.zeros_like(theta)
-    for insistence in (0.0, *(WEIGHT * 4.0 ** np.arange(6)).tolist()):  # noqa: B007 (`objective` reads it)
-        descent = Descent(objective, move)
-        for _ in islice(descent.steps(lambda gradient: gradient, tolerance=2e-3), MOST_STEPS):
+    for insistence in INSISTENCE:
+        descent = Descent(partial(objective, insistence), move)
+        for _ in descent.steps(lambda gradient: gradient, tolerance=2e-3, most=MOST_STEPS):
             pass
         move = descent.theta
         taught = theta + move @ bowl

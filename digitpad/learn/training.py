@@ -28,6 +28,8 @@ class Training:
     """Iterate over it to train: it yields an immutable `Run` after every step, and a last, ended one."""
 
     examples: Objective  # the features and labels that it trains on, once they are prepared
+    _held_out: Objective
+    _tested: Objective
 
     def __init__(self, recipe: Recipe, dataset: Dataset, skeletons: Sequence[Skeleton]) -> None:
         self._recipe, self._skeletons = recipe, skeletons
@@ -41,7 +43,7 @@ class Training:
 
         self._status, self._note, self._stop_asked = Status.PREPARING, "", False
         self._model = Model.blank(recipe.features)
-        self._step, self._most_steps, self._epochs = 0, 1, 0.0
+        self._step, self._planned_steps, self._epochs = 0, 1, 0.0
         self._objective: float | None = None
         self._clock, self._curve = Stopwatch(), Curve()
         self._checkpoints: tuple[Checkpoint, ...] = ()
@@ -66,23 +68,25 @@ class Training:
         self.examples = objective = yield from self._clock.time(self._training_objective())
         self._held_out = yield from self._scorer(self._validation or self._test)
         self._tested = (yield from self._scorer(self._test)) if self._validation else self._held_out
-        self._most_steps = recipe.most_steps(len(objective))
+        self._planned_steps = recipe.planned_steps(len(objective))
         if recipe.early_stopping:
             self._stopping = EarlyStopping(recipe.steps_per_epoch(len(objective)))
         self._status = Status.TRAINING
         self._checkpoint()
 
         steps = OPTIMISERS[recipe.optimiser].steps(objective, self._model.theta, recipe, self._rng)
-        while self._step < self._last_step():
-            with self._clock:
-                step = next(steps, False)
-            if step is False:
+        while not self._has_run_its_length():
+            began = self._clock.seconds
+            try:
+                with self._clock:
+                    step = next(steps)
+            except StopIteration:
                 break  # the optimiser has converged
-            if isinstance(step, Step):
+            if step:
                 if not abs(step.theta).max() < LARGEST_WEIGHT:  # written so that NaN counts too
                     self._status, self._note = Status.DIVERGED, self._why_diverged(objective)
                     return
-                self._record(step)
+                self._record(step, began)
             yield
         self._status, self._note = Status.FINISHED, self._warning()
 
@@ -97,11 +101,13 @@ class Training:
     def _scorer(self, digits: Digits) -> Generator[None, None, Objective]:
         return Objective((yield from feature_rows(self._model.feature_map, digits)), digits.labels)
 
-    def _record(self, step: Step) -> None:
+    def _record(self, step: Step, began: float) -> None:
+        before = self._step, self._epochs, began
         self._step += 1
         self._epochs, self._objective = step.epochs, step.fit.objective
         self._model = Model(self._for_divisor_255(step.theta), self._recipe.features)
-        self._curve.add(self._step, self._epochs, self._clock.seconds, step.fit.loss, step.fit.accuracy)
+        after = self._step, self._epochs, self._clock.seconds
+        self._curve.add(*(before if step.fit_came_first else after), step.fit.loss, step.fit.accuracy)
         last = self._checkpoints[-1].step
         if self._stopping and self._stopping.is_due(self._step):
             with self._clock:  # this score steers the training, so it is part of its cost
@@ -129,29 +135,30 @@ class Training:
     def _snapshot(self, test_accuracy: float | None = None) -> Run:
         stopping = self._stopping
         return Run(
-            self._recipe,
-            self._data,
-            self._model,
-            self._status,
-            self._curve.points,
-            self._checkpoints,
-            self._seen,
-            self._step,
-            self._expected_steps(),
-            self._epochs,
-            self._clock.seconds,
-            self._objective,
-            stopping.best.step if stopping and stopping.best else None,
-            stopping.last_step if stopping else None,
-            test_accuracy,
-            self._note,
+            recipe=self._recipe,
+            data=self._data,
+            model=self._model,
+            status=self._status,
+            curve=self._curve.points,
+            checkpoints=self._checkpoints,
+            seen=self._seen,
+            step=self._step,
+            expected_steps=self._expected_steps(),
+            epochs=self._epochs,
+            train_seconds=self._clock.seconds,
+            objective=self._objective,
+            best_step=stopping.best.step if stopping and stopping.best else None,
+            patience=stopping.last_step if stopping else None,
+            test_accuracy=test_accuracy,
+            note=self._note,
         )
 
-    def _last_step(self) -> int:
-        return min(self._most_steps, self._stopping.last_step) if self._stopping else self._most_steps
+    def _has_run_its_length(self) -> bool:
+        done = self._epochs if self._recipe.unit == "epochs" else self._step
+        return done >= self._recipe.length or bool(self._stopping and self._step >= self._stopping.last_step)
 
     def _expected_steps(self) -> int:
-        return min(self._last_step(), OPTIMISERS[self._recipe.optimiser].usual_steps or self._most_steps)
+        return min(self._planned_steps, self._stopping.last_step) if self._stopping else self._planned_steps
 
     def _for_divisor_255(self, theta: Floats) -> Floats:
         """Every model takes bytes divided by 255, whatever its recipe trained with."""

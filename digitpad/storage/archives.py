@@ -59,7 +59,8 @@ class Archive:
 def open_archive(path: Path, progress: Progress = ignore_progress) -> Iterator[Archive]:
     with blaming(path), open_watched(path, progress) as file:
         if not file.peek(2).startswith(ZIP_MAGIC):
-            raise InputError("it is not an .npz file. (Pickles could run code, and are never loaded.)")
+            pickled = file.peek(1).startswith(b"\x80")
+            raise InputError("it is a pickle, which is never loaded." if pickled else "it is not an .npz.")
         try:
             zipped = ZipFile(file)
         except (NotImplementedError, ValueError) as error:

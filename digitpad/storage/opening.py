@@ -1,4 +1,4 @@
-"""Open a dataset: choose its reader by content, and turn its digits the way that MNIST's are."""
+"""Open a dataset, choosing its reader by content."""
 
 import os
 from pathlib import Path
@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from digitpad.basics import InputError, Progress, ignore_progress, part_of
-from digitpad.learn.data import Dataset, Digits
-from digitpad.storage import bundled
+from digitpad.learn.data import Dataset
+from digitpad.storage import bundled, models
 from digitpad.storage.archives import ZIP_MAGIC
-from digitpad.storage.datasets import folder, idx, npz, sniffing, table
+from digitpad.storage.datasets import folder, idx, layout, npz, sniffing, table
 from digitpad.storage.datasets.checks import Parts, check_count
 from digitpad.storage.files import PathLike, blaming, open_unzipped
+from digitpad.storage.turning import like_mnist
 
 _DATA_SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".npz")
 
@@ -23,12 +24,15 @@ def open_dataset(path: PathLike | None = None, progress: Progress = ignore_progr
         return bundled.mnist(progress)
     path, notes = Path(path), list[str]()
     with blaming(path):
-        if path.is_dir() and folder.find(path) and not idx.find(path):
+        if path.is_dir() and folder.find(path) and len(idx.find(path)) < 2:
             parts = folder.read(path, progress, notes)
         else:
-            parts = _read_folder(path, progress) if path.is_dir() else _read_file(path, progress)
-            parts = _like_mnist(parts, "emnist" in str(path).lower(), notes)
+            parts = _read_folder(path, progress, notes) if path.is_dir() else _read_file(path, progress)
+            named_emnist = any("emnist" in file.name.lower() for file in [path, *idx.find(path)])
+            parts = like_mnist(parts, named_emnist, notes)
         check_count(sum(len(part) for part in parts if part))
+    if len(digits := np.flatnonzero(parts[0].counts)) == 1:
+        notes.append(f"Every image is labelled {digits[0]}.")
     whole = Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` would swap a link's name for its target's)
     return Dataset(whole.name, *parts, path=str(whole), notes=tuple(notes))
 
@@ -37,7 +41,11 @@ def dataset_of(images: ArrayLike, labels: ArrayLike) -> Dataset:
     """Labelled digits from arrays."""
     notes: list[str] = []
     with blaming("the arrays"):
-        parts = _like_mnist((npz.from_arrays(np.asarray(images), np.asarray(labels)), None), False, notes)
+        try:
+            arrays = np.asarray(images), np.asarray(labels)
+        except ValueError:
+            raise InputError("they must be (images, labels), with every image the same size.") from None
+        parts = like_mnist((npz.from_arrays(*arrays), None), False, notes)
     return Dataset("the arrays", *parts, notes=tuple(notes))
 
 
@@ -52,44 +60,25 @@ def _read_file(path: Path, progress: Progress) -> Parts:
     return table.read(path, progress)
 
 
-def _read_folder(path: Path, progress: Progress) -> Parts:
+def _read_folder(path: Path, progress: Progress, notes: list[str]) -> Parts:
     if idx.find(path):
         return idx.read(path, progress)
     files = [file for file in sniffing.visible(path) if file.name.lower().endswith(_DATA_SUFFIXES)]
+    files = [file for file in files if not models.is_model(file)]
     train, test = ([file for file in files if part in file.name.lower()] for part in ("train", "test"))
     if len(files) == 1:
         return _read_file(files[0], progress)
     if len(train) == len(test) == 1 and train != test:
         train_part, _ = _read_file(train[0], part_of(progress, 0, 2))
-        test_part, _ = _read_file(test[0], part_of(progress, 1, 2))
-        return train_part, test_part
+        try:
+            return train_part, _read_file(test[0], part_of(progress, 1, 2))[0]
+        except InputError as error:
+            if not str(error).endswith(layout.NO_LABELS):
+                raise
+            notes.append(f"Left out {test[0]}: it has no labels.")
+            return train_part, None
     if files:
         raise InputError(
             f"it holds several datasets ({', '.join(file.name for file in files[:6])}). Choose one."
         )
     raise InputError("it holds no dataset: no IDX, .npz or CSV files, and no subfolders 0 to 9 of pictures.")
-
-
-def _like_mnist(parts: Parts, named_emnist: bool, notes: list[str]) -> Parts:
-    """Make the ink light on dark, and undo the transposing that EMNIST's files have."""
-    train, test = parts
-    sample = train[:: max(1, len(train) // 100)]
-    inverted = np.median(sample.images[:, [0, -1]]) > 127
-    if inverted:
-        notes.append("The images were dark on light, and have been inverted.")
-    images = ~sample.images if inverted else sample.images
-    as_stored, turned = (
-        np.count_nonzero(bundled.reader_run().model.classify(view) == sample.labels)
-        for view in (images, images.mT)
-    )
-    # The name decides only if the images are too few for the reader to tell, or are not digits at all.
-    clear_cut = abs(turned - as_stored) >= max(4, 0.4 * len(sample))
-    transposed = turned > as_stored if clear_cut else named_emnist
-    if transposed:
-        notes.append("The images were stored transposed, as EMNIST's are, and have been turned upright.")
-
-    def turn(digits: Digits) -> Digits:
-        images = np.ascontiguousarray(digits.images.mT if transposed else digits.images)
-        return Digits(~images if inverted else images, digits.labels)
-
-    return turn(train), turn(test) if test else None

@@ -27,7 +27,7 @@ def read_picture(picture: Picture) -> Bytes:
     if isinstance(picture, Image.Image):
         return find_digit(_pixels(picture))
     if not isinstance(picture, str | os.PathLike):
-        return find_digit(_checked(np.asarray(picture)))
+        return find_digit(_checked(picture))
     # Given a path, Pillow maps an uncompressed TIFF into memory, and garbles it if it is also rotated.
     with blaming(picture), Path(picture).open("rb") as file, _open(file) as image:
         factor = _factor(image)
@@ -83,8 +83,11 @@ def _check_size(width: int, height: int) -> None:
         raise InputError(f"at {width:,} × {height:,} pixels, it is past the limit of 250 megapixels.")
 
 
-def _checked(array: Array) -> Bytes:
-    array = array.squeeze()
+def _checked(values: Array) -> Bytes:
+    try:
+        array = np.squeeze(values)
+    except ValueError:
+        raise InputError("A picture's rows must all be the same length.") from None
     if array.shape == (SIDE * SIDE,):
         array = array.reshape(SIDE, SIDE)
     is_picture = array.ndim == 2 or (array.ndim == 3 and array.shape[2] in (2, 3, 4))

@@ -1,5 +1,7 @@
 """Every command of the window, with its words, icon and shortcut, and when it is available."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -7,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from digitpad.basics import DIGITS
+from digitpad.ui.state.runs import Entry
 from digitpad.ui.state.session import Session
 from digitpad.ui.theme import Theme, icon
 
@@ -27,6 +30,8 @@ class Actions(QObject):
         self.auto_train = new("Train Classic at &Launch", checkable=True)
         self.rename_run = new("Re&name Run", "F2", "rename", "Rename this run")
         self.remove_run = new("Re&move Run", "", "clear", "Remove this run from the list")
+        self.plot_alone = new("Plot &Only This Run")
+        self.reuse_settings = new("&Use This Run's Settings")
         self.copy_command = new(
             "&Copy Command", "Ctrl+Shift+C", "command", "Copy the command that repeats this run"
         )
@@ -84,7 +89,9 @@ class Actions(QObject):
             (self.redo, pad.redo),
             (self.clear, pad.clear),
             (self.test_digit, self._put_test_digit),
-            (self.remove_run, self._remove_run),
+            (self.remove_run, lambda: self._with_run(controls.remove)),
+            (self.plot_alone, lambda: self._with_run(session.runs.plot_alone)),
+            (self.reuse_settings, lambda: self._with_run(self._reuse_settings)),
         ]:
             action.triggered.connect(slot)
         # On a blank canvas, the eraser would only puzzle.
@@ -116,7 +123,8 @@ class Actions(QObject):
         self.copy_lesson.setEnabled(bool(self._session.lesson))
         self.remove_run.setEnabled(runs.selected not in (None, runs.reader))
         exports = self.export_heatmaps, self.export_curves, self.export_history, self.export_weights
-        for action in self.rename_run, self.copy_command, self.save_model, *exports:
+        uses = self.rename_run, self.plot_alone, self.reuse_settings, self.copy_command, self.save_model
+        for action in *uses, *exports:
             action.setEnabled(bool(runs.selected))
 
     def _new(
@@ -138,6 +146,10 @@ class Actions(QObject):
         if dataset := self._session.data.dataset:
             self._session.pad.put_digit(dataset.parts[1] or dataset.digits)
 
-    def _remove_run(self) -> None:
+    def _with_run(self, act: Callable[[Entry], None]) -> None:
         if entry := self._session.runs.selected:
-            self._session.controls.remove(entry)
+            act(entry)
+
+    def _reuse_settings(self, entry: Entry) -> None:
+        self._session.controls.set_recipe(replace(entry.run.recipe))  # a copy: it is no lesson's run
+        self.show_settings.setChecked(True)

@@ -1,23 +1,24 @@
 """Heatmaps and curves as PNG or SVG: 16 by 9, dark on white, with text large enough for a slide."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
 from PySide6.QtCore import QBuffer, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
 from digitpad.learn.parallel import blocks
 from digitpad.learn.run import Run
-from digitpad.storage.files import write_atomically
+from digitpad.storage.files import FileError, write_atomically
 from digitpad.ui.state.runs import Entry
 from digitpad.ui.theme import LIGHT
 from digitpad.ui.widgets.heatmaps import HeatmapGrid
 from digitpad.ui.widgets.kit import RIGHT, write
-from digitpad.ui.widgets.legend import Key, keys_of, paint_keys
+from digitpad.ui.widgets.legend import keys_of, name_key, paint_keys
 from digitpad.ui.widgets.plot import CurvePlot
 
 Figure = Callable[[QPainter], None]
@@ -51,9 +52,9 @@ def heatmaps_figure(grids: list[HeatmapGrid], title: str) -> Figure:
 def curves_figure(entries: list[Entry], plots: list[CurvePlot]) -> Figure:
     def paint(painter: QPainter) -> None:
         colours = {entry.run: LIGHT.runs[entry.colour] for entry in entries}
-        names: list[Key] = [(entry.title[:20], QPen(QColor(colours[entry.run]), 4)) for entry in entries]
+        names = [name_key(entry.title, colours[entry.run]) for entry in entries]
         styles = dict(key for entry in entries for key in keys_of(entry.run, LIGHT.muted, LIGHT)[:2])
-        rows = [names[block] for block in blocks(len(names), 4)] + [list(styles.items())]
+        rows = [names[block] for block in blocks(len(names), 3)] + [list(styles.items())]
         for index, keys in enumerate(rows):
             paint_keys(
                 painter, QRectF(4 * MARGIN, MARGIN + index * LINE, WIDTH - 4 * MARGIN, LINE), keys, LIGHT
@@ -104,8 +105,10 @@ def _paint_plot(painter: QPainter, plot: CurvePlot, box: QRectF, colours: dict[R
 
 def render(figure: Figure, path: str) -> Callable[[], None]:
     """Paint now, on the window's thread. The result encodes and writes the file, on any thread."""
-    buffer = QBuffer()
-    if Path(path).suffix.lower() == ".svg":
+    buffer, suffix = QBuffer(), Path(path).suffix.lower()
+    if suffix not in (".png", ".svg"):
+        return partial(_refuse, path)
+    if suffix == ".svg":
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, cannot clip
         svg.setOutputDevice(buffer)
         svg.setSize(QSize(WIDTH, HEIGHT))
@@ -125,6 +128,10 @@ def render(figure: Figure, path: str) -> Callable[[], None]:
         write_atomically(path, encoded.tobytes())
 
     return save
+
+
+def _refuse(path: str) -> None:
+    raise FileError(path, "its name must end in .png or .svg.")
 
 
 def _paint(figure: Figure, device: QPaintDevice) -> None:

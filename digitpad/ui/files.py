@@ -62,6 +62,7 @@ class Files(QObject):
     def take(self, content: QMimeData | None) -> None:
         """Open what was pasted or dropped."""
         paths = [url.toLocalFile() for url in content.urls() if url.isLocalFile()] if content else []
+        self._window.messages.error.hide()
         for path in paths:
             self._session.open(path)
         if paths:
@@ -80,6 +81,7 @@ class Files(QObject):
     def _ask(self, title: str, filters: str, chosen: Callable[[str], None]) -> QFileDialog:
         def finish(path: str) -> None:
             self._folder = str(Path(path).parent)
+            self._window.messages.error.hide()  # it was about an earlier try
             chosen(path)
 
         dialog = QFileDialog(self._window, title, self._folder, filters)

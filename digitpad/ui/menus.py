@@ -37,7 +37,7 @@ def fill_menu_bar(bar: QMenuBar, session: Session, do: Actions, set_theme: Calla
             bar,
             "&Run",
             [do.train, do.pause, do.step, do.stop],
-            [do.rename_run, do.copy_command, do.remove_run],
+            [do.rename_run, do.plot_alone, do.reuse_settings, do.copy_command, do.remove_run],
             [do.auto_train],
         ),
         _menu(bar, "&View", [do.show_settings, do.show_runs, do.show_data], [theme.menuAction()]),

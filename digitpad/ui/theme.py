@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -98,6 +98,7 @@ def apply_theme(window: QWidget, name: str) -> None:
     theme = {"light": LIGHT, "dark": DARK}.get(name, DARK if _system_is_dark() else LIGHT)
     window.setStyleSheet("")  # while a sheet is set, widgets hold on to their old palette
     QApplication.setPalette(theme.palette())
+    QDir.setSearchPaths("digitpad", [str(RESOURCES)])
     sheet = (RESOURCES / "window.qss").read_text("utf-8")
     for key, value in sorted(vars(theme).items(), reverse=True):  # alarm_tint before alarm
         sheet = sheet.replace(f"@{key}", str(value))

@@ -92,11 +92,11 @@ class Window(QMainWindow):
         self.tabs.setCornerWidget(self.weights.tools)
         views = Card()
         views.setLayout(column(self.tabs, margin=6))
-        centre = _splitter(Qt.Orientation.Vertical, {self.curves: 320, views: 350})
+        centre = _splitter(Qt.Orientation.Vertical, {self.curves: 345, views: 330})
         lists = _splitter(Qt.Orientation.Vertical, {self.settings: 340, self.runs: 240})
         self._sidebar = QWidget()
         self._sidebar.setLayout(column(self.lesson, (lists, 1), spacing=8))
-        self._sidebar.setMinimumWidth(262)
+        self._sidebar.setMinimumWidth(250)
         columns = _splitter(Qt.Orientation.Horizontal, {self.drawing: 380, centre: 860, self._sidebar: 280})
         columns.setStretchFactor(2, 0)
         self._splitters = {"columns": columns, "centre": centre, "lists": lists}

@@ -108,7 +108,7 @@ def test_real_digits_are_seldom_doubted(mnist):
 def test_every_style_is_read_in_hands_that_the_reader_has_not_seen():
     rng, model = np.random.default_rng(99), bundled.reader().model
     shares = {
-        (s.digit, s.name): np.mean(model.classify(s.write(50, rng)) == s.digit) for s in bundled.skeletons()
+        (s.digit, s.name): np.mean(model.classify(s.write(120, rng)) == s.digit) for s in bundled.skeletons()
     }
     assert np.mean(list(shares.values())) > 0.96  # the wildest variations are ambiguous to a person too
     assert {style for style, share in shares.items() if share < 0.7} == set()

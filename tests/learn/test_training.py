@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -143,3 +144,34 @@ def test_history_stays_bounded_for_a_million_steps():
 def test_smoothing_has_no_start_up_bias(level, count):
     assert history.smoothed(np.full(count, level)) == pytest.approx(level)
     assert history.smoothed(level * 0.9 ** np.arange(count))[0] == level
+
+
+def test_lbfgs_ends_when_it_can_do_no_better(small):
+    *_, run = islice(digitpad.train_steps("exact", small, train_size=600, tolerance=0), 1000)
+    assert run.status == "finished"
+
+
+def test_lbfgs_counts_its_length_in_epochs_too(mnist):
+    assert 3 <= digitpad.train("exact", mnist, epochs=3).epochs < 5
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda run: digitpad.train(data=(1, 2, 3)),
+        lambda run: digitpad.train(data=([[1], [1, 2]], [1, 2])),
+        lambda run: digitpad.evaluate(run.model),
+        lambda run: digitpad.predict([[1], [1, 2]]),
+        lambda run: run.model.classify(np.zeros((1, 28, 28))),
+    ],
+)
+def test_wrong_arguments_are_input_errors(classic, call):
+    with pytest.raises(digitpad.InputError):
+        call(classic)
+
+
+def test_a_training_loss_is_recorded_at_the_step_whose_model_it_measures(small):
+    same_images = Dataset("", small.digits, small.digits)
+    run = digitpad.train("full-batch", same_images, steps=5)
+    assert run.curve["loss"] == pytest.approx([checkpoint.loss for checkpoint in run.checkpoints[:5]], 1e-4)
+    assert list(run.curve["step"]) == [checkpoint.step for checkpoint in run.checkpoints[:5]]

@@ -119,6 +119,36 @@ def test_a_folder_of_two_tables_has_two_parts(tmp_path, train, test):
     assert same(open_dataset(tmp_path).own_test, test)
 
 
+def test_each_part_is_turned_by_itself(tmp_path, train, test):
+    np.savez(tmp_path / "d.npz", x=train.images, y=train.labels, x_test=~test.images.mT, y_test=test.labels)
+    dataset = open_dataset(tmp_path / "d.npz")
+    assert same(dataset.digits, train)
+    assert same(dataset.own_test, test)
+
+
+def test_zeros_and_ones_are_black_and_white_in_any_format(tmp_path, train):
+    inked = train.images > 127
+    np.savez(tmp_path / "d.npz", x=inked * 1.0000001, y=train.labels)
+    for path in tmp_path / "d.npz", save_idx(tmp_path, Digits(inked.astype(np.uint8), train.labels))[0]:
+        assert (open_dataset(path).digits.images == 255 * inked).all()
+
+
+def test_kaggles_folder_opens_even_with_a_model_saved_in_it(tmp_path, train, classic):
+    (tmp_path / "train.csv").write_text(text([KAGGLE, *table(train)]))
+    (tmp_path / "test.csv").write_text(text(row[1:] for row in [KAGGLE, *table(train)]))
+    digitpad.save(classic, tmp_path / "trained.npz")
+    dataset = open_dataset(tmp_path)
+    assert same(dataset.digits, train)
+    assert "test.csv: it has no labels" in dataset.notes[0]
+
+
+def test_a_validation_folder_is_the_test_part_if_there_is_no_other(tmp_path, train):
+    for part, index in ("train", 0), ("val", 1):
+        (folder := tmp_path / part / str(train.labels[index])).mkdir(parents=True)
+        Image.fromarray(train.images[index]).save(folder / "digit.png")
+    assert open_dataset(tmp_path).own_test.labels == train.labels[1]
+
+
 def test_a_folder_of_pictures(tmp_path, train):
     for index, (image, label) in enumerate(zip(train.images, train.labels, strict=True)):
         (tmp_path / str(label)).mkdir(exist_ok=True)

@@ -111,7 +111,7 @@ def test_exports(tmp_path, classic):
     digitpad.export_history(classic, tmp_path / "history.csv")
     rows = list(csv.DictReader((tmp_path / "history.csv").read_text().splitlines()))
     assert [int(row["step"]) for row in rows] == list(range(1001))
-    assert float(rows[1]["train_loss"]) == pytest.approx(np.log(10), abs=1e-4)
+    assert float(rows[0]["train_loss"]) == pytest.approx(np.log(10), abs=1e-4)
     assert float(rows[-1]["test_accuracy"]) == classic.test_accuracy
 
 

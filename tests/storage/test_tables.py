@@ -56,6 +56,7 @@ WAYS = {
     "0-1": lambda d: text(table(d, fraction)),
     "255.0": lambda d: text(table(d, "{:.1f}".format)),
     "savetxt": lambda d: text([[f"{float(cell):.18e}" for cell in row] for row in table(d)], " "),
+    "savetxt with a header": lambda d: text([["#", *KAGGLE], *table(d)], " "),
     "dark on light": lambda d: text(table(Digits(~d.images, d.labels))),
     "transposed": lambda d: text(table(Digits(d.images.mT, d.labels))),
     "CRLF": lambda d: text([KAGGLE, *table(d)], end="\r\n"),
@@ -169,3 +170,10 @@ def test_damage_is_refused_or_spoils_one_row_at_most(tmp_path, mnist, way, place
     else:
         assert len(digits) == 12
         assert np.count_nonzero(digits.labels != mnist.digits.labels[:12]) <= 1
+
+
+@pytest.mark.parametrize("place", [0, 784])
+def test_a_table_that_is_sorted_by_digit_keeps_its_labels(tmp_path, mnist, place):
+    digits = mnist.digits[np.r_[np.flatnonzero(mnist.digits.labels == 0)[:600], :20]]
+    (tmp_path / "sorted.csv").write_text(text(label_at(place, table(digits))))
+    assert same(open_dataset(tmp_path / "sorted.csv").digits, digits)

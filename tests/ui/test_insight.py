@@ -173,7 +173,7 @@ def test_saving_and_exporting(app, tmp_path):
     QGuiApplication.clipboard().clear()
 
     drop(app, tmp_path / "model.npz")
-    assert app.runs.selected.title == "Classic 2"
+    assert app.runs.selected.title == "Classic (2)"
     assert (app.runs.model.theta == run.model.theta).all()
 
 
@@ -216,3 +216,24 @@ def test_the_readers_curves_and_weights_can_be_shown(app):
     one = app.window.weights.grid.maps.values[1]
     assert one[8:20, 13:15].mean() > 0 > one[8:20, 5:9].mean()
     assert not app.do.remove_run.isEnabled()
+
+
+def test_a_runs_settings_can_be_varied_and_the_canvas_takes_the_keys_back(app):
+    first = app.train(steps=20, learning_rate=0.1)
+    app.train(steps=5)
+    app.runs.select(first)
+    app.do.reuse_settings.trigger()
+    app.do.plot_alone.trigger()
+    field = app.window.settings.fields["learning_rate"]
+    assert (field.text(), app.runs.plotted) == ("0.1", [first])
+    field.setFocus()
+    app.write(3)
+    app.press(Qt.Key.Key_Delete)
+    assert (app.answer, field.text()) == ("", "0.1")
+
+
+def test_a_figure_is_not_saved_under_another_formats_name(app, tmp_path):
+    app.train(steps=5)
+    app.choose_file(app.do.export_curves, tmp_path / "curves.pdf")
+    assert ".png or .svg" in app.error
+    assert not (tmp_path / "curves.pdf").exists()

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -68,7 +69,7 @@ def test_stop_and_train_again_keep_the_earlier_runs(app):
     app.settle()
     assert [(entry.title, entry.run.status) for entry in app.runs.entries[1:]] == [
         ("Classic", "stopped"),
-        ("Classic 2", "stopped"),
+        ("Classic (2)", "stopped"),
     ]
     assert not app.do.pause.isChecked()
     assert app.window.drawing.run_side.isChecked()
@@ -165,3 +166,9 @@ class TestTheProcess:
         result = subprocess.run([sys.executable, "-m", "digitpad"], env=bare, capture_output=True, text=True)
         assert (result.returncode, result.stderr.count("\n")) == (1, 2)
         assert "no display" in result.stderr
+
+
+def test_train_waits_for_a_dataset_that_is_being_read(app, tmp_path, small):
+    np.savez(tmp_path / "own.npz", x_train=small.digits.images, y_train=small.digits.labels)
+    app.session.data.open(str(tmp_path / "own.npz"))
+    assert app.train(steps=5).run.data.name == "own.npz"

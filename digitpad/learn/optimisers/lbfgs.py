@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -34,12 +33,12 @@ def lbfgs(objective: Objective, theta: Floats, recipe: Recipe, rng: np.random.Ge
         objective.rows[chosen], objective.labels[chosen], objective.l2 / share, objective.divisor
     )
     warm_up = Descent(sample, theta, epochs=0, share=share)
-    yield from islice(warm_up.steps(curvature.shared(sample, rng), recipe.tolerance), WARM_UP_STEPS)
+    yield from warm_up.steps(curvature.shared(sample, rng), recipe.tolerance, WARM_UP_STEPS)
 
     descent = Descent(objective, warm_up.theta, warm_up.epochs)
     while not descent.converged:
         precondition = yield from curvature.per_digit(objective, descent.theta, rng)
-        yield from islice(descent.steps(precondition, recipe.tolerance), STEPS_PER_MEASUREMENT)
+        yield from descent.steps(precondition, recipe.tolerance, STEPS_PER_MEASUREMENT)
 
 
 class Descent:
@@ -53,14 +52,15 @@ class Descent:
         self.epochs = epochs + share
         self.converged = False
 
-    def steps(self, precondition: Precondition, tolerance: float) -> Steps:
-        """Step until the next step promises less than `tolerance` of the objective."""
+    def steps(self, precondition: Precondition, tolerance: float, most: int) -> Steps:
+        """Take `most` steps, or converge once the next promises less than `tolerance` of the objective."""
         memory: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
-        while True:
+        for _ in range(most):
             direction = -_newton_step(self.fit.gradient, memory, precondition)
             slope = float(np.vdot(self.fit.gradient, direction))
             if -slope / 2 <= tolerance * max(self.fit.objective, SMALLEST_OBJECTIVE):
-                break
+                self.converged = True
+                return
             for _ in range(HALVINGS):
                 fit = self.objective(self.theta + direction)
                 self.epochs += self.share
@@ -69,13 +69,13 @@ class Descent:
                 direction, slope = direction / 2, slope / 2
                 yield None
             else:
-                break
+                self.converged = True
+                return
             change = fit.gradient - self.fit.gradient
             if np.vdot(direction, change) > 0:
                 memory.append((direction, change))
             self.theta, self.fit = self.theta + direction, fit
             yield Step(self.theta, fit, self.epochs)
-        self.converged = True
 
 
 def _newton_step(

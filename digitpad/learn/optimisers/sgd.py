@@ -25,4 +25,4 @@ def sgd(objective: Objective, theta: Floats, recipe: Recipe, rng: np.random.Gene
             fit = objective(theta, batch if order is None else order[batch])
             theta = theta - recipe.learning_rate * fit.gradient
             seen += batch.stop - batch.start
-            yield Step(theta, fit, seen / count)
+            yield Step(theta, fit, seen / count, fit_came_first=True)

@@ -30,7 +30,8 @@ def check_pairing(images: int, labels: int, labels_name: str) -> None:
 
 def as_labels(values: Array, place: str = "image", numbers: Array | None = None) -> Bytes:
     """`numbers` are the labels' places in their file, if those do not simply count from 1."""
-    for index in np.flatnonzero(~np.isin(values, np.arange(DIGITS)))[:1]:
+    if (bad := ~np.isin(values, np.arange(DIGITS))).any():
+        index = int(bad.argmax())
         number = index + 1 if numbers is None else numbers[index]
         raise InputError(f"{place} {number} has the label {values[index]:g}; labels must be 0-9.")
     return values.astype(np.uint8)
@@ -52,7 +53,7 @@ class Pixels:
         self.count = 0
 
     def add(self, values: Array) -> None:
-        scaled = bool(values.max() <= 1)
+        scaled = bool(values.max() <= 1.001)  # resampling and rounding may overshoot a little
         if scaled or values.dtype != np.uint8:
             values = np.rint(values * np.float32(255 if scaled else 1)).astype(np.uint8)
         self._blocks.append((values, scaled))

@@ -9,22 +9,25 @@ from digitpad.learn.data import Digits
 from digitpad.learn.parallel import blocks, in_parallel
 from digitpad.storage.datasets import checks
 from digitpad.storage.datasets.sniffing import visible
-from digitpad.storage.files import FileError
+from digitpad.storage.files import FileError, blaming
 
 _DIGIT_NAMES = [str(digit) for digit in range(DIGITS)]
-_PART_NAMES = [("train", "training"), ("test", "testing")]
+_PART_NAMES = ["train", "training", "test", "testing", "val", "valid", "validation"]  # by preference
 
 
 def find(folder: Path) -> list[Path]:
     """The folders that hold the digits' subfolders: this one, or its train and test."""
-    inner = [path for names in _PART_NAMES for path in visible(folder) if path.name.lower() in names]
+    inner = [path for name in _PART_NAMES for path in visible(folder) if path.name.lower() == name]
     holders = [path for path in [folder, *inner] if any((path / name).is_dir() for name in _DIGIT_NAMES)]
-    return [folder] if folder in holders else holders[:2]
+    return [folder] if folder in holders else holders
 
 
 def read(folder: Path, progress: Progress, notes: list[str]) -> checks.Parts:
     """Pictures that cannot be read are left out, each with a line in `notes`."""
     holders = find(folder)
+    used = 2 if holders[0].name.lower().startswith("train") else 1
+    notes += [f"Left out {path}: only a training part and a test part are used." for path in holders[used:]]
+    holders = holders[:used]
     parts = [
         _read_part(path, part_of(progress, index, len(holders)), notes) for index, path in enumerate(holders)
     ]
@@ -40,7 +43,8 @@ def _read_part(folder: Path, progress: Progress, notes: list[str]) -> Digits:
             raise FileError(inner, f"its name is the label {inner.name}; labels must be 0-9.")
         elif inner.is_dir():
             notes.append(f"Left out {inner}: its name is not a digit.")
-    checks.check_count(len(files))
+    with blaming(folder):
+        checks.check_count(len(files))
 
     images, labels = [], []
     for block in blocks(len(files), 16):

@@ -87,7 +87,10 @@ def _read_pair(images_path: Path, labels_path: Path, progress: Progress) -> Digi
             labels = checks.as_labels(_body(labels_file, (label_count,)))
         with blaming(images_path):
             checks.check_pairing(count, label_count, labels_path.name)
-        return Digits(_body(images_file, (count, SIDE, SIDE)), labels)
+        images = _body(images_file, (count, SIDE, SIDE))
+    if images.max() == 1:  # black and white, as 0 and 1
+        images *= 255
+    return Digits(images, labels)
 
 
 def _header(file: BufferedIOBase, kind: str) -> tuple[int, ...]:

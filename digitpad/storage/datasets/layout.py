@@ -11,6 +11,7 @@ from digitpad.basics import PIXELS, SIDE, InputError
 Line = tuple[int, str]  # with its number in the file, from 1
 
 MOST_TITLE_LINES = 100
+NO_LABELS = 'the table has no labels: it needs a column named "label". (Kaggle\'s test.csv has none.)'
 _LABEL_NAMES = ("label", "labels", "digit", "digits", "class", "target", "y", "category", "number")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 
@@ -47,7 +48,7 @@ def find_layout(lines: Iterator[Line]) -> tuple[Layout, Line]:
         # The comma comes late, since beside another separator it is a decimal comma.
         separator = next((mark for mark in ";\t|, " if line.count(mark) >= PIXELS // 2), None)
         separator = separator or max(",;\t| ", key=line.count)
-        row = cells(line, separator)
+        row = cells(line.removeprefix("# "), separator)  # numpy.savetxt marks its header so
         filled = [cell for cell in row if cell]
         numbers = sum(map(is_number, filled))
         widest = max(widest, len(filled))
@@ -97,9 +98,7 @@ def _named_columns(names: list[str]) -> list[int]:
     if len(pixels) != PIXELS:
         raise InputError(f"its header names {len(pixels)} numbered pixel columns, but 28×28 images have 784.")
     if not labels:
-        raise InputError(
-            'the table has no labels: it needs a column named "label". (Kaggle\'s test.csv has none.)'
-        )
+        raise InputError(NO_LABELS)
     if len(labels) > 1:
         candidates = ", ".join(names[column] for column in labels[:6])
         raise InputError(f'any of its columns {candidates} might be the labels: name the right one "label".')

@@ -10,15 +10,15 @@ from digitpad.learn.parallel import blocks
 from digitpad.storage.archives import Archive, open_archive
 from digitpad.storage.datasets import checks
 
-_NAMES = [("x_train", "y_train"), ("x_test", "y_test"), ("x", "y"), ("images", "labels")]
+_TRAIN_NAMES = [("x_train", "y_train"), ("x", "y"), ("images", "labels")]
+_TEST_NAMES = [("x_test", "y_test")]
 
 
 def read(path: Path, progress: Progress) -> checks.Parts:
     with open_archive(path, progress) as archive:
         names = {name.lower(): name for name in archive.names}
-        parts = [
-            _read_part(archive, names.get(x, x), names.get(y, y)) for x, y in _NAMES if {x, y} & set(names)
-        ]
+        found = ([pair for pair in known if set(pair) & set(names)] for known in (_TRAIN_NAMES, _TEST_NAMES))
+        parts = [_read_part(archive, *(names.get(name, name) for name in each[0])) for each in found if each]
         if not parts:
             held = (
                 ", ".join(archive.names[:8])

@@ -63,17 +63,16 @@ def _lines(text: io.TextIOWrapper) -> Iterator[Line]:
 
 def _read_digits(lines: Iterator[Line]) -> Digits:
     layout, first = find_layout(lines)
-    lines = chain([first], lines)
+    blocks, head = _blocks(chain([first], lines), layout), []
+    for values, numbers in blocks:  # a sorted table starts with zeros, which look the same at either end
+        head.append((values, numbers))
+        if max(_label_like(values)) > 0.3:
+            break
+    label_last = _label_is_last(np.concatenate([values[:, [0, 1, -2, -1]] for values, _ in head]), layout)
+    columns = layout.columns[:-1] if label_last else layout.columns[1:]
+
     pixels, labels = checks.Pixels(), []
-    columns: list[int] = []
-    kind: Any = np.uint8  # the quickest to parse, for as long as it fits
-    while block := list(islice(lines, ROWS_AT_ONCE)):
-        _check_count(pixels.count + len(block))
-        values = _parse(block, layout, kind)
-        kind, numbers = values.dtype, np.array([number for number, _ in block])
-        if not columns:
-            label_last = _label_is_last(values, layout)
-            columns = layout.columns[:-1] if label_last else layout.columns[1:]
+    for values, numbers in chain(head, blocks):
         label, rows = (values[:, -1], values[:, :-1]) if label_last else (values[:, 0], values[:, 1:])
         if bad := checks.first_bad_pixel(rows):
             place = f"line {numbers[bad[0]]}, {layout.column_name(columns[bad[1]])}"
@@ -81,6 +80,17 @@ def _read_digits(lines: Iterator[Line]) -> Digits:
         labels.append(checks.as_labels(label, "line", numbers))
         pixels.add(rows)
     return Digits(pixels.images(), np.concatenate(labels))
+
+
+def _blocks(lines: Iterator[Line], layout: Layout) -> Iterator[tuple[Array, Array]]:
+    """The values of some rows at a time, with their line numbers."""
+    kind: Any = np.uint8  # the quickest to parse, for as long as it fits
+    count = 0
+    while block := list(islice(lines, ROWS_AT_ONCE)):
+        _check_count(count := count + len(block))
+        values = _parse(block, layout, kind)
+        kind = values.dtype
+        yield values, np.array([number for number, _ in block])
 
 
 def _parse(block: list[Line], layout: Layout, kind: Any) -> Array:
@@ -133,7 +143,12 @@ def _label_is_last(values: Array, layout: Layout) -> bool:
     """Unless it is named, the label is at the end that varies more: corner pixels are mostly blank."""
     if layout.names and not re.search(r"\d", layout.names[layout.columns[0]]):
         return False
-    first, last = (np.mean(np.isin(values[:, end], np.arange(1, DIGITS))) for end in (0, -1))
+    first, last = _label_like(values)
     if first == last == 0:  # every label is 0, or is bad: then it is the end that is not like its neighbour
         return bool(np.any(values[:, -1] != values[:, -2]) and np.all(values[:, 0] == values[:, 1]))
-    return bool(last > first)
+    return last > first
+
+
+def _label_like(values: Array) -> list[float]:
+    """For the first column and for the last, the share of its values that are from 1 to 9."""
+    return [float(np.mean(np.isin(values[:, end], np.arange(1, DIGITS)))) for end in (0, -1)]

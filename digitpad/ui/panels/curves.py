@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QProgressBar, QSlider
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QProgressBar
 
 from digitpad.basics import percent
 from digitpad.learn.optimisers import OPTIMISERS
@@ -12,8 +12,9 @@ from digitpad.storage.lessons import AXES
 from digitpad.ui.state.session import Session
 from digitpad.ui.theme import current_theme
 from digitpad.ui.widgets.kit import CENTRE, RIGHT, Card, Line, choice, column, described, label, row
-from digitpad.ui.widgets.legend import Legend
+from digitpad.ui.widgets.legend import Key, Legend, keys_of, name_key
 from digitpad.ui.widgets.plot import Axes, CurvePlot, Trace
+from digitpad.ui.widgets.timeline import Timeline
 
 
 class CurvesPanel(Card):
@@ -23,13 +24,14 @@ class CurvesPanel(Card):
         self.status, self.legend, self.moment = Line(muted=False), Legend(), Line(align=RIGHT)
         self.progress = described(QProgressBar(textVisible=False, maximum=1000), name="Training progress")
         self.axis = choice(
-            "Horizontal axis", "What to plot against", {axis: axis.capitalize() for axis in AXES}
+            "Horizontal axis",
+            "Plot against passes through the images, or against computing time",
+            {axis: axis.capitalize() for axis in AXES},
         )
         self.log_loss = described(QCheckBox("Log loss"), "Plot the loss on a log scale")
         self.plots = {CurvePlot(quantity): Line(align=CENTRE) for quantity in ("loss", "accuracy")}
-        self.timeline = described(QSlider(Qt.Orientation.Horizontal), name="Timeline")
-        self.timeline.setToolTip("Drag to see the weights and the answer at an earlier moment")
-        self.moment.setFixedWidth(self.fontMetrics().horizontalAdvance("step 000,000 · 00.0%"))
+        self.timeline = Timeline()
+        self.moment.setFixedWidth(self.fontMetrics().horizontalAdvance("best: step 000,000"))
         self._hovering: CurvePlot | None = None
         self._plot_refreshers = [partial(self._refresh_plot, plot) for plot in self.plots]
         self.setLayout(
@@ -76,8 +78,8 @@ class CurvesPanel(Card):
             self.plots[plot].set_text(plot.describe())
 
     def _refresh_progress(self) -> None:
-        entry, moment, theme = self._session.runs.selected, self._session.runs.moment, current_theme()
-        self.legend.set_run(entry.run if entry else None, theme.runs[entry.colour if entry else 0])
+        entry, moment = self._session.runs.selected, self._session.runs.moment
+        self.legend.set_keys(self._keys())
         self.status.set_text(f"{entry.title}: {self._status(entry.run)}" if entry else self._invitation())
         self.progress.setUpdatesEnabled(False)  # or it has the window painted at once, and then again
         self.progress.setValue(round(1000 * entry.run.progress) if entry else 0)
@@ -89,13 +91,20 @@ class CurvesPanel(Card):
             self.timeline.setMaximum(len(steps))
             self.timeline.setValue(sum(step < moment.step for step in steps) if moment else len(steps))
         if moment:
-            self.moment.set_text(f"step {moment.step:,} · {percent(moment.accuracy, 1)}")
+            self.moment.set_text(f"step {moment.step:,}")
         elif entry and entry.run.ended:
             self.moment.set_text(
                 f"best: step {entry.run.best_step:,}" if entry.run.best_step else "final model"
             )
         else:
             self.moment.set_text("now" if entry else "")
+
+    def _keys(self) -> list[Key]:
+        runs, theme = self._session.runs, current_theme()
+        keys = keys_of(runs.selected.run, theme.runs[runs.selected.colour], theme) if runs.selected else []
+        if len(runs.plotted) > 1:
+            keys[2:2] = [name_key(entry.title, theme.runs[entry.colour]) for entry in reversed(runs.plotted)]
+        return keys
 
     def _invitation(self) -> str:
         return (
@@ -107,7 +116,7 @@ class CurvesPanel(Card):
     def _status(self, run: Run) -> str:
         controls = self._session.controls
         if run.ended:
-            ending = "" if run.status is Status.FINISHED else f"{run.status} at step {run.step:,} · "
+            ending = "" if run.status is Status.FINISHED else f"{run.status} after step {run.step:,} · "
             tested = f"{percent(run.test_accuracy)} test accuracy · " if run.test_accuracy is not None else ""
             return f"{ending}{tested}trained in {run.train_seconds:.2f} s · epoch {run.epochs:,.1f}"
         doing = "paused" if controls.paused else run.status

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QGridLayout, QPlainTextEdit, QPushButton, QWidget
 
-from digitpad.basics import DIGITS, SIDE
+from digitpad.basics import DIGITS, SIDE, counted
 from digitpad.ui.actions import Actions
 from digitpad.ui.state.session import Session
 from digitpad.ui.widgets.canvas import Picture
@@ -102,7 +102,7 @@ class TaughtDialog(QDialog):
         images = np.array([example.image for example in examples], np.uint8).reshape(-1, SIDE, SIDE)
         self.gallery.set_images(images, lambda index: str(examples[index].digit))
         self.summary.setText(
-            f"Digits that you have taught the reader: {len(examples):,}, newest first."
+            f"You have taught the reader {counted(len(examples), 'drawing')}. The newest is first."
             if examples
             else "The reader is as it shipped."
         )

@@ -64,10 +64,12 @@ class MistakesPanel(QWidget):
         self.gallery.set_images(
             result.digits.images[indices], lambda index: f"{truth[index]} → {answers[index]}"
         )
+        entry, dataset = self._session.runs.selected, self._session.data.dataset
+        source = f" of {dataset.name}" if entry and dataset and entry.test is None else ""  # not its own
         if self._cell:
             found = f"images of {self._cell[0]} read as {self._cell[1]}. Click again for all mistakes."
         else:
-            found = f"of {result.count:,} test images misread, most confident first. Click a cell to filter."
+            found = f"of {result.count:,} test images{source} misread, most confident first."
         self.summary.set_text(f"{len(indices):,} {found}")
 
     def _put_on_canvas(self, index: int) -> None:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from digitpad.basics import percent
+from digitpad.basics import counted, percent
 from digitpad.learn.run import Run, Status
 from digitpad.ui.actions import Actions
 from digitpad.ui.state.runs import Entry
@@ -30,7 +30,7 @@ class RunsPanel(Card):
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         tools = [actions.rename_run, actions.save_model, actions.copy_command, actions.remove_run]
-        self.list.addActions(tools)
+        self.list.addActions([actions.plot_alone, actions.reuse_settings, *tools])
         self.setLayout(
             column(
                 row(label("Runs", "heading"), STRETCH, *map(button, tools), spacing=0), self.list, margin=10
@@ -45,6 +45,9 @@ class RunsPanel(Card):
 
     def showEvent(self, _: object) -> None:
         self.refresh()
+
+    def resizeEvent(self, _: object) -> None:
+        self.list.scrollTo(self.list.currentIndex())
 
     def refresh(self) -> None:
         if not self.isVisible():
@@ -93,6 +96,7 @@ def _editable_item() -> QListWidgetItem:
 def _facts(run: Run, colour: str) -> Facts:
     details = [
         f"{run.train_seconds:.2f} s" if run.ended else "",
+        counted(run.step, "step") if run.ended else "",
         run.status if run.status is not Status.FINISHED else "",
         run.recipe.name,
         run.recipe.describe_changes(),

@@ -14,6 +14,7 @@ from digitpad.ui.state.session import Session
 from digitpad.ui.widgets.kit import STRETCH, Card, choice, choose, column, described, label, row
 
 _KINDS: dict[str, Any] = {entry.name: entry.type for entry in fields(Recipe)}
+_ZERO_IS_ALL = ("batch_size", "train_size")
 
 
 class SettingsPanel(Card):
@@ -62,6 +63,8 @@ class SettingsPanel(Card):
                     choose(field, value)
                 elif isinstance(field, QCheckBox):
                     field.setChecked(value)
+                elif name in _ZERO_IS_ALL and not value:
+                    field.setText("all")
                 else:
                     field.setText(str(value) if isinstance(value, int) else f"{value:.6g}")
             self._form.setRowVisible(
@@ -90,7 +93,8 @@ class SettingsPanel(Card):
     def _change(self, name: str) -> bool:
         field, recipe = self.fields[name], self._controls.recipe
         if isinstance(field, QLineEdit):
-            value = _number(field.text(), _KINDS[name])
+            means_all = name in _ZERO_IS_ALL and field.text().strip().lower() == "all"
+            value: Any = 0 if means_all else _number(field.text(), _KINDS[name])
         else:
             value = field.currentData() if isinstance(field, QComboBox) else field.isChecked()
         changes = {name: value}

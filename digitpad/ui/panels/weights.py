@@ -34,13 +34,13 @@ class WeightsPanel(QWidget):
         self.tools.setLayout(row(self.beside, self.view))
         self.caption = label(role="muted", wrap=True)
         self.caption.setAlignment(CENTRE)
-        self._grids = row(self.other_grid, self.grid, spacing=16)
+        self._grids = row(self.other_grid, self.grid, spacing=28)
         self.setLayout(column((self._grids, 1), self.caption, spacing=2, margin=4))
         self._listed: list[tuple[Entry, str]] = []
         self._maps = lru_cache(4)(_heatmaps)
 
         for grid in self.grid, self.other_grid:
-            grid.hovered.connect(self._hover)
+            grid.hovered.connect(self._refresh_caption)
         self.beside.activated.connect(
             lambda index: session.runs.compare(self._listed[index - 1][0] if index else None)
         )
@@ -58,8 +58,7 @@ class WeightsPanel(QWidget):
             self._show(self.grid, runs.selected, runs.model, runs.selected.title + when if other else "")
         else:
             self.grid.set_maps(heatmaps.weights(Model.blank("pixels")), LEAST_LIVE_LIMIT, signs_only=False)
-        if not (self.grid.underMouse() or self.other_grid.underMouse()):
-            self._hover("")
+        self._refresh_caption()
 
         with QSignalBlocker(self.beside):
             if self._listed != (listed := [(entry, entry.title) for entry in runs.entries]):
@@ -82,7 +81,8 @@ class WeightsPanel(QWidget):
         limit = limit if entry.run.ended and limit else max(limit, LEAST_LIVE_LIMIT)
         grid.set_maps(self._maps(model, sample)[0], limit, view == "signs", title)
 
-    def _hover(self, text: str) -> None:
+    def _refresh_caption(self) -> None:
+        text = self.grid.readout() or self.other_grid.readout()
         # The maps must not move under the pointer.
         self.caption.setMinimumHeight(self.caption.height() if text else 0)
         self.caption.setText(text or (self.grid.maps.caption if self.grid.maps else ""))

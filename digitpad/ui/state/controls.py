@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from digitpad.learn.data import Dataset
 from digitpad.learn.recipe import RECIPES, Recipe
 from digitpad.learn.run import Status
 from digitpad.learn.training import Training
@@ -29,6 +30,8 @@ class Order(NamedTuple):
 class Controls(QObject):
     changed = Signal()
     started = Signal(object)  # the Entry of a new run
+    _order: Order  # that the trainer is carrying out
+    _dataset: Dataset
 
     def __init__(self, runs: Runs, data: Data, jobs: Jobs) -> None:
         super().__init__(jobs)
@@ -42,7 +45,8 @@ class Controls(QObject):
         self._steps_owed = 0  # asked for before their run had started
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._pull)
-        data.changed.connect(self._start_next)
+        # Queued, so that a dataset that has just been read is in place.
+        jobs.changed.connect(self._start_if_waiting, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
@@ -93,9 +97,13 @@ class Controls(QObject):
         if self._trainer:
             self._trainer.join(0.5)
 
+    def _start_if_waiting(self) -> None:
+        if self._queue and not self._trainer:
+            self._start_next()
+
     def _start_next(self) -> None:
         if self._queue and not self._trainer:
-            dataset = self._data.mnist if self._queue[0].in_lesson else self._data.dataset
+            dataset = self._data.mnist if self._queue[0].in_lesson else self._data.wanted
             if dataset:  # or else it is still loading
                 order = self._order = self._queue.pop(0)
                 self._dataset = dataset

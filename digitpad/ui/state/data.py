@@ -1,6 +1,7 @@
 """The open dataset, and a model's results on its test images."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,6 +11,12 @@ from digitpad.learn.evaluation import Evaluation, evaluate
 from digitpad.learn.model import Model
 from digitpad.storage.opening import open_dataset
 from digitpad.ui.state.jobs import Jobs
+
+
+class Question(NamedTuple):
+    owner: object
+    model: Model
+    digits: Digits
 
 
 class Data(QObject):
@@ -22,13 +29,18 @@ class Data(QObject):
         self.mnist: Dataset | None = None
         self._own: Dataset | None = None
         self._jobs = jobs
-        self._question: tuple[object, ...] = ()
+        self._question: Question | None = None
         self._evaluation: Evaluation | None = None
         jobs.start("mnist", lambda progress: _read(None, progress), self._take_mnist)
 
     @property
     def dataset(self) -> Dataset | None:
         return self._own or self.mnist
+
+    @property
+    def wanted(self) -> Dataset | None:
+        """The dataset to train on: none while another is being read."""
+        return None if "dataset" in self._jobs.running else self.dataset
 
     @property
     def test(self) -> Digits | None:
@@ -46,12 +58,13 @@ class Data(QObject):
 
     def evaluation(self, owner: object, model: Model, digits: Digits) -> Evaluation | None:
         """The newest results for the model's owner. If they lag, `evaluated` says when to ask again."""
-        question = owner, model, digits
+        question = Question(owner, model, digits)
         if question != self._question and "evaluation" not in self._jobs.running:
             self._jobs.start(
                 "evaluation", lambda _: (question, evaluate(model, digits)), self._take_evaluation
             )
-        return self._evaluation if self._question[::2] == (owner, digits) else None
+        answered = self._question
+        return self._evaluation if answered and (answered.owner, answered.digits) == (owner, digits) else None
 
     def _take_mnist(self, dataset: Dataset) -> None:
         self.mnist = dataset
@@ -62,7 +75,7 @@ class Data(QObject):
         self.changed.emit()
         self.opened.emit()
 
-    def _take_evaluation(self, result: tuple[tuple[object, ...], Evaluation]) -> None:
+    def _take_evaluation(self, result: tuple[Question, Evaluation]) -> None:
         self._question, self._evaluation = result
         self.evaluated.emit()
 

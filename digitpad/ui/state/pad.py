@@ -35,6 +35,7 @@ class Pad(QObject):
         self._future: list[Drawing] = []
         self._rival: int | None = None
         self._erasing = False
+        self._lesson_given = teacher.last_change
         self._answered = self.drawing
         self._frame = QTimer(self, singleShot=True, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
@@ -52,7 +53,9 @@ class Pad(QObject):
     def rival(self) -> int:
         """The digit that the answer is explained against: the user's choice, or the runner-up."""
         assert self.answer
-        return self.answer.ranking[1] if self._rival in (None, self.answer.digit) else self._rival or 0
+        if self._rival is None or self._rival == self.answer.digit:
+            return self.answer.ranking[1]
+        return self._rival
 
     @property
     def settled(self) -> bool:
@@ -68,9 +71,10 @@ class Pad(QObject):
 
     @property
     def can_teach(self) -> bool:
-        return self.normalise and self.drawing.label is None and not self.drawing.blank
+        return self.drawing.label is None and not self.drawing.blank
 
     def press(self, point: Point, erasing: bool = False) -> None:
+        self._jobs.cancel("picture")  # it must not land on top of what the user does next
         self._remember()
         self.pen_at, self._erasing = point, erasing
         self.move(point)
@@ -130,7 +134,8 @@ class Pad(QObject):
             self._teacher.teach(self.drawing.framed, digit)
             self._lesson_given = self._teacher.last_change
             self.taught_as = digit if self._lesson_given is not before else None
-            self.set_reader_speaks(True)
+            self.reader_speaks = True
+            self.set_normalise(True)  # that is how it has learned the drawing
 
     def set_reader_speaks(self, reader_speaks: bool) -> None:
         self.reader_speaks = reader_speaks
@@ -145,12 +150,12 @@ class Pad(QObject):
         self.changed.emit()
 
     def _remember(self) -> None:
-        self._jobs.cancel("picture")  # it must not land on top of what the user does next
         self._past.append(self.drawing)
         self._future.clear()
         self.taught_as = None
 
     def _show(self, drawing: Drawing) -> None:
+        self._jobs.cancel("picture")
         self.drawing, self.pen_at, self.taught_as = drawing, None, None
         self._settling.stop()
         self._answer()

@@ -48,7 +48,7 @@ class Runs(QObject):
 
     def add(self, run: Run, title: str, test: Digits | None = None) -> Entry:
         titles = {entry.title for entry in self.entries}
-        numbered = (f"{title} {number}" if number > 1 else title for number in count(1))
+        numbered = (f"{title} ({number})" if number > 1 else title for number in count(1))
         plotted, listed = ([entry.colour for entry in entries] for entries in (self.plotted, self.entries))
         colour = min(range(COLOURS), key=lambda number: (plotted.count(number), listed.count(number)))
         entry = Entry(run, next(name for name in numbered if name not in titles), colour, test)
@@ -83,6 +83,11 @@ class Runs(QObject):
     def set_visible(self, entries: list[Entry], visible: bool) -> None:
         for entry in entries:
             entry.visible = visible
+        self.changed.emit()
+
+    def plot_alone(self, chosen: Entry) -> None:
+        for entry in self.entries:
+            entry.visible = entry is chosen
         self.changed.emit()
 
     def remove(self, entry: Entry) -> None:

@@ -22,7 +22,8 @@ from digitpad.ui.state.turns import Turns
 
 Value = TypeVar("Value")
 
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".heic", ".heif")
+_JPEG_SUFFIXES = (".jpg", ".jpeg", ".jpe", ".jfif")
+PICTURE_SUFFIXES = (".png", *_JPEG_SUFFIXES, ".webp", ".bmp", ".gif", ".tif", ".tiff", ".heic", ".heif")
 
 
 class Session(QObject):
@@ -58,7 +59,7 @@ class Session(QObject):
 
     def test_digits(self, entry: Entry) -> Digits | None:
         """The run's own test images, or else the open dataset's, if there are any."""
-        return entry.test or self.data.test or None
+        return (self.data.test if entry.test is None else entry.test) or None
 
     def train(self) -> None:
         self.pad.set_reader_speaks(False)

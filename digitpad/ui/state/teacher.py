@@ -77,7 +77,5 @@ class Teacher(QObject):
         self.reader, self.examples, errors = result
         if new := [error for error in errors if error not in self._reported]:
             self._reported.update(new)
-            self._jobs.failed.emit(
-                f"Passed over {len(new)} of your taught digits, and left it in place. {new[0]}"
-            )
+            self._jobs.failed.emit(f"Passed over {len(new)} of your taught digits; none is deleted. {new[0]}")
         self.changed.emit()

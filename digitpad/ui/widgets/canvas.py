@@ -48,6 +48,7 @@ class Canvas(Picture):
         self._button = Qt.MouseButton.NoButton
         self.setObjectName("canvas")
         self.setAccessibleDescription("Draw a digit here. The right button erases.")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # so that keys no longer go to a settings field
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)

@@ -14,12 +14,13 @@ GAP = 6
 
 
 class HeatmapGrid(QWidget):
-    hovered = Signal(str)  # the value under the pointer, in words; empty when there is none
+    hovered = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.maps: Heatmaps | None = None
         self.limit, self.signs_only, self.title = 1.0, False, ""
+        self._pointer: QPointF | None = None
         self.setAccessibleName("Weight heatmaps")
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -102,12 +103,17 @@ class HeatmapGrid(QWidget):
         )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.hovered.emit(self._describe(event.position()))
+        self._pointer = event.position()
+        self.hovered.emit()
 
     def leaveEvent(self, _: object) -> None:
-        self.hovered.emit("")
+        self._pointer = None
+        self.hovered.emit()
 
-    def _describe(self, position: QPointF) -> str:
+    def readout(self) -> str:
+        """The value under the pointer, in words, if there is one."""
+        if (position := self._pointer) is None:
+            return ""
         for digit, square in enumerate(self.squares()):
             if self.maps and square.contains(position):
                 place = (position - square.topLeft()) * self.maps.cells / square.width()

@@ -22,6 +22,10 @@ def keys_of(run: Run, colour: str, theme: Theme) -> list[Key]:
     return keys
 
 
+def name_key(title: str, colour: str) -> Key:
+    return title if len(title) <= 24 else f"{title[:22]}…", QPen(QColor(colour), 5)
+
+
 def paint_keys(painter: QPainter, box: QRectF, keys: list[Key], theme: Theme) -> None:
     """As many as fit, from left to right."""
     left, line = box.left() + 2, painter.fontMetrics().height()
@@ -46,8 +50,8 @@ class Legend(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.setToolTip("On the plots: scroll to zoom, drag to move, and double-click to see everything.")
 
-    def set_run(self, run: Run | None, colour: str) -> None:
-        if (keys := keys_of(run, colour, current_theme()) if run else []) != self.keys:
+    def set_keys(self, keys: list[Key]) -> None:
+        if keys != self.keys:
             self.keys = keys
             self.update()
 

@@ -42,6 +42,7 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
         self.drawn: dict[Trace, list[Any]] = {}  # three curves each: batches, training, held-out
         self._theme: Theme | None = None
         self._moment = pg.InfiniteLine()
+        self._moment_x: float | None = None
         self.patience = pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))
         self.best = pg.ScatterPlotItem(symbol="star", size=16, pen=None)
         for item in self.patience, self._moment, self.best:
@@ -74,12 +75,13 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
         if changed:
             self._mark_early_stopping()
             self._fit()
+        self._moment_x = float(np.nan_to_num(self._x(as_points((moment,)))[0], nan=-99)) if moment else None
         self._moment.setVisible(moment is not None)
-        if moment:
-            self._moment.setPos(np.nan_to_num(self._x(as_points((moment,)))[0], nan=-99))
+        self._moment.setPos(self._moment_x or 0)
 
     def describe(self, x: float | None = None) -> str:
-        """The selected run's values at a place along the axis, or at its end."""
+        """The selected run's values at a place along the axis; by default, at the timeline's moment."""
+        x = self._moment_x if x is None else x
         run = next((trace.run for trace in self.drawn if trace.selected), None)
         if not run or not len(run.curve):
             return ""
@@ -140,7 +142,7 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
     def _restyle(self, axes: Axes, theme: Theme) -> None:
         self.axes, self._theme, self.zoomed = axes, theme, False
         self.setBackground(QColor(theme.card))
-        time = "epochs" if axes.time == "epoch" else "computing time (s)"
+        time = "epochs" if axes.time == "epoch" else "seconds"
         sides = ("left", "y", self._log_y, self.quantity), ("bottom", "x", axes.log_time, time)
         for side, letter, log, title in sides:
             axis = self.getAxis(side)
