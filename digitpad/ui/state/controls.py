@@ -16,6 +16,9 @@ from digitpad.ui.state.runs import Entry, Runs
 from digitpad.ui.state.trainer import Trainer
 
 WATCH_SECONDS = 10
+FRAME_MS = 33
+# At full speed every frame takes time from the training, and a quick run is best just shown finished.
+FULL_SPEED_FRAME_MS, HEAD_START_MS = 200, 500
 RECIPE_TITLES = {name: name.replace("-", " ").capitalize() for name in RECIPES}
 _RUN_TITLES = RECIPE_TITLES | {"reader": "New reader"}  # its answer stands beside the shipped reader's
 
@@ -30,6 +33,7 @@ class Order(NamedTuple):
 class Controls(QObject):
     changed = Signal()
     started = Signal(object)  # the Entry of a new run
+    _ended = Signal()
     _order: Order  # that the trainer is carrying out
     _dataset: Dataset
 
@@ -45,6 +49,7 @@ class Controls(QObject):
         self._steps_owed = 0  # asked for before their run had started
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._pull)
+        self._ended.connect(self._pull, Qt.ConnectionType.QueuedConnection)
         # Queued, so that a dataset that has just been read is in place.
         jobs.changed.connect(self._start_if_waiting, Qt.ConnectionType.QueuedConnection)
 
@@ -107,7 +112,9 @@ class Controls(QObject):
             if dataset:  # or else it is still loading
                 order = self._order = self._queue.pop(0)
                 self._dataset = dataset
-                self._trainer = Trainer(lambda: Training(order.recipe, dataset, bundled.skeletons()))
+                self._trainer = Trainer(
+                    lambda: Training(order.recipe, dataset, bundled.skeletons()), self._ended.emit
+                )
                 self._direct()
                 self._trainer.start()
         self.changed.emit()
@@ -120,15 +127,17 @@ class Controls(QObject):
             while self._steps_owed and not trainer.stopping:
                 self._steps_owed -= 1
                 trainer.allow_step()
-            # At full speed, every frame is taken from the training.
-            self._timer.start(33 if self.watching or self.paused or trainer.stopping else 200)
+            if self.watching or self.paused or trainer.stopping:
+                self._timer.start(FRAME_MS)
+            else:
+                self._timer.start(FULL_SPEED_FRAME_MS if self.active else HEAD_START_MS)
         self.changed.emit()
 
     def _pull(self) -> None:
-        assert self._trainer
-        trainer = self._trainer
+        if not (trainer := self._trainer):
+            return
         # Read in this order, so that a last snapshot is never missed.
-        alive, waiting, run = trainer.is_alive(), trainer.waiting, trainer.latest
+        ended, waiting, run = trainer.ended, trainer.waiting, trainer.latest
         if run and trainer.error:
             run = replace(run, status=Status.STOPPED)
         if run and self.active:
@@ -136,10 +145,12 @@ class Controls(QObject):
         elif run:
             title = self._order.title or _RUN_TITLES.get(run.recipe.name, run.recipe.name)
             self.active = self._runs.add(run, title, self._dataset.parts[1])
+            self._timer.setInterval(min(self._timer.interval(), FULL_SPEED_FRAME_MS))
             self.started.emit(self.active)
-        if waiting or not alive:
+        if waiting or ended:
             self._timer.stop()
-        if not alive:
+        if ended:
+            trainer.join()
             self._trainer = self.active = None
             self.paused &= bool(self._queue)
             if trainer.error:

@@ -12,12 +12,13 @@ from digitpad.learn.training import Training
 class Trainer(threading.Thread):
     """It replaces `latest`, which the window reads when it is ready: a signal a step is far slower."""
 
-    def __init__(self, prepare: Callable[[], Training]) -> None:
+    def __init__(self, prepare: Callable[[], Training], on_end: Callable[[], None]) -> None:
         super().__init__(name="digitpad trainer", daemon=True)
         self.latest: Run | None = None
         self.error: Exception | None = None
         self.waiting = False  # paused, and has come to rest
-        self._prepare = prepare
+        self.ended = False
+        self._prepare, self._on_end = prepare, on_end
         self._orders = threading.Condition()
         self._seconds, self._last_allowed_step, self.stopping = 0.0, math.inf, False
 
@@ -52,6 +53,9 @@ class Trainer(threading.Thread):
                     training.stop()
         except Exception as error:
             self.error = error
+        self.ended = True
+        if not self.stopping:  # or there may no longer be a window to tell
+            self._on_end()
 
     @property
     def _step(self) -> int:
