@@ -15,7 +15,7 @@ from digitpad.learn.objective import Fit, Objective
 from digitpad.learn.optimisers import curvature
 from digitpad.learn.optimisers.lbfgs import Descent
 
-WEIGHT = 25.0  # a taught example counts as this many training images
+WEIGHT = 20.0  # a taught example counts as this many training images
 MOST_WEIGHT = 1500.0  # of all of them together, so that a thousand do not drown out the training images
 # Fitting scores scaled by this asks for a wide margin, so that examples already read right teach too.
 SOFTENING = 0.3

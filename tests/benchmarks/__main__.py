@@ -193,7 +193,9 @@ def bench_window():
 
     for name in RECIPES:
         ours, peer = partial(in_window, "training", name), partial(in_terminal, name)
-        compare(f"`{name}` in the window", "command line", ours, peer, 25 if name == "classic" else 5)
+        compare(
+            f"`{name}` in the window", "command line", ours, peer, 25 if name in ("classic", "exact") else 5
+        )
 
 
 def bench_pen():
