@@ -166,10 +166,12 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
 
     def _draw(self, trace: Trace, theme: Theme, curves: list[Any]) -> list[Any]:
         run, held_out = trace.run, self._held_out(trace.run)
-        x, width = self._x(run.curve), 2 if trace.bold else 1
+        x = self._x(run.curve)
+        scale = self.devicePixelRatioF()  # pyqtgraph's pens count the screen's own pixels
+        width = 2 * scale if trace.bold else 1
         sparse = np.rint(_SPARSE * (len(x) - 1)).astype(int) if len(x) > len(_SPARSE) else np.s_[:]
         batches = np.s_[:] if trace.selected and run.noisy else np.s_[:0]
-        dashed = pg.mkPen(trace.colour, width=width, dash=[4 / width, 5 / width])
+        dashed = pg.mkPen(trace.colour, width=width, dash=[4 * scale / width, 5 * scale / width])
         lines = [
             (x[batches], run.curve[self.quantity][batches], pg.mkPen(theme.washed(trace.colour))),
             (x[sparse], self._training_values(run)[sparse], pg.mkPen(trace.colour, width=width)),
