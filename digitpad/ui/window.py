@@ -97,7 +97,7 @@ class Window(QMainWindow):
         self._sidebar = QWidget()
         self._sidebar.setLayout(column(self.lesson, (lists, 1), spacing=8))
         self._sidebar.setMinimumWidth(250)
-        columns = _splitter(Qt.Orientation.Horizontal, {self.drawing: 380, centre: 860, self._sidebar: 280})
+        columns = _splitter(Qt.Orientation.Horizontal, {self.drawing: 380, centre: 860, self._sidebar: 250})
         columns.setStretchFactor(2, 0)
         self._splitters = {"columns": columns, "centre": centre, "lists": lists}
         page = QWidget()

@@ -29,7 +29,7 @@ class WeightsPanel(QWidget):
         )
         self.beside = choice("Run to compare with", "Show another run's heatmaps beside these", {})
         self.beside.setSizeAdjustPolicy(self.beside.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.beside.setMinimumContentsLength(10)
+        self.beside.setMinimumContentsLength(7)
         self.tools = QWidget()
         self.tools.setLayout(row(self.beside, self.view))
         self.caption = label(role="muted", wrap=True)
@@ -65,7 +65,7 @@ class WeightsPanel(QWidget):
                 self._listed = listed
                 self.beside.clear()
                 self.beside.addItems(["", *(title for _, title in listed)])
-            self.beside.setItemText(0, "No comparison" if runs.compared else "Compare…")
+            self.beside.setItemText(0, "None" if runs.compared else "Compare…")
             self.beside.setCurrentIndex(runs.entries.index(runs.compared) + 1 if runs.compared else 0)
 
     def resizeEvent(self, _: object) -> None:

@@ -18,7 +18,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         super().__init__(side)
         self._in_percent = in_percent
         self.enableAutoSIPrefix(False)
-        self.setStyle(tickLength=0, tickTextOffset=5, maxTickLevel=0)
+        self.setStyle(tickLength=0, tickTextOffset=5, maxTickLevel=0, hideOverlappingLabels=False)
 
     def ticks(self, low: float, high: float, size: float) -> list[tuple[float, str]]:
         [(_, values)] = self.tickValues(low, high, size)

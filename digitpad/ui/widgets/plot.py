@@ -154,7 +154,7 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
             reach = 50 if log else 1e9  # zooming out further would overflow
             self.getViewBox().setLimits(**{f"{letter}Min": -reach, f"{letter}Max": reach})
         self.getAxis("left").setWidth(self.fontMetrics().horizontalAdvance("100%") + 28)
-        self.getAxis("bottom").setHeight(2 * self.fontMetrics().height())
+        self.getAxis("bottom").setHeight(2 * self.fontMetrics().height() + 4)
         self._moment.setPen(pg.mkPen(theme.text))
         self.patience.setBrush(faded(theme.muted, 0.13))
 
