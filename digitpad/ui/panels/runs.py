@@ -94,12 +94,13 @@ def _editable_item() -> QListWidgetItem:
 
 
 def _facts(run: Run, colour: str) -> Facts:
+    steps, changes = counted(run.step, "step"), run.recipe.describe_changes()
     details = [
         f"{run.train_seconds:.2f} s" if run.ended else "",
-        counted(run.step, "step") if run.ended else "",
+        steps if run.ended and steps not in changes else "",
         run.status if run.status is not Status.FINISHED else "",
         run.recipe.name,
-        run.recipe.describe_changes(),
+        changes,
         f"on {run.data.name}" if run.data.path else "",
     ]
     return Facts(colour, percent(run.test_accuracy) if run.ended else "…", ", ".join(filter(None, details)))

@@ -144,7 +144,7 @@ class Controls(QObject):
             self._runs.update(self.active, run)
         elif run:
             title = self._order.title or _RUN_TITLES.get(run.recipe.name, run.recipe.name)
-            self.active = self._runs.add(run, title, self._dataset.parts[1])
+            self.active = self._runs.add(run, title, self._dataset.parts[1], clearest=self._order.in_lesson)
             self._timer.setInterval(min(self._timer.interval(), FULL_SPEED_FRAME_MS))
             self.started.emit(self.active)
         if waiting or ended:

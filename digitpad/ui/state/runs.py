@@ -46,10 +46,12 @@ class Runs(QObject):
     def plotted(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.visible]
 
-    def add(self, run: Run, title: str, test: Digits | None = None) -> Entry:
+    def add(self, run: Run, title: str, test: Digits | None = None, clearest: bool = False) -> Entry:
+        """`clearest` takes the first colour that is not plotted, even if a hidden run has it."""
         titles = {entry.title for entry in self.entries}
         numbered = (f"{title} ({number})" if number > 1 else title for number in count(1))
-        plotted, listed = ([entry.colour for entry in entries] for entries in (self.plotted, self.entries))
+        plotted = [entry.colour for entry in self.plotted]
+        listed = [] if clearest else [entry.colour for entry in self.entries]
         colour = min(range(COLOURS), key=lambda number: (plotted.count(number), listed.count(number)))
         entry = Entry(run, next(name for name in numbered if name not in titles), colour, test)
         self.entries.append(entry)
