@@ -24,11 +24,12 @@ def open_dataset(path: PathLike | None = None, progress: Progress = ignore_progr
         return bundled.mnist(progress)
     path, notes = Path(path), list[str]()
     with blaming(path):
-        if path.is_dir() and folder.find(path) and len(idx.find(path)) < 2:
+        idx_files = idx.find(path)
+        if path.is_dir() and folder.find(path) and len(idx_files) < 2:
             parts = folder.read(path, progress, notes)
         else:
             parts = _read_folder(path, progress, notes) if path.is_dir() else _read_file(path, progress)
-            named_emnist = any("emnist" in file.name.lower() for file in [path, *idx.find(path)])
+            named_emnist = any("emnist" in file.name.lower() for file in [path, *idx_files])
             parts = like_mnist(parts, named_emnist, notes)
         check_count(sum(len(part) for part in parts if part))
     if len(digits := np.flatnonzero(parts[0].counts)) == 1:

@@ -21,6 +21,7 @@ from digitpad.ui.widgets.kit import (
     label,
     literal,
     row,
+    shortened,
 )
 
 
@@ -119,8 +120,7 @@ class DrawingPanel(Card):
 
     def _refresh_sides(self) -> None:
         pad, entry = self._session.pad, self._session.runs.selected
-        title = entry.title if entry else "No run yet"
-        title = title if len(title) < 16 else f"{title[:14]}…"
+        title = shortened(entry.title, 15) if entry else "No run yet"
         for side, name, answer in (
             (self.reader_side, "Reader", pad.reader_answer),
             (self.run_side, title, pad.run_answer),

@@ -7,7 +7,7 @@ from digitpad.learn.recipe import RECIPES
 from digitpad.ui.actions import Actions
 from digitpad.ui.state.controls import RECIPE_TITLES
 from digitpad.ui.state.session import Session
-from digitpad.ui.widgets.kit import choice, choose, label, literal
+from digitpad.ui.widgets.kit import choice, choose, label, literal, shortened
 
 RECIPE_TIPS = (
     "Classic: 1,000 steps of SGD, each on 100 images.\n"
@@ -63,7 +63,7 @@ class Toolbar(QToolBar):
         choose(self.pace, "watch" if controls.watching else "full")
         self._actions.show_settings.setIconText("Settings •" if controls.recipe.changes() else "Settings")
         name = dataset.name if dataset else "MNIST"
-        self._actions.show_data.setIconText(literal(name if len(name) < 19 else f"{name[:17]}…"))
+        self._actions.show_data.setIconText(literal(shortened(name, 18)))
 
     def _choose_recipe(self) -> None:
         if self.recipe.currentData() != self._session.controls.recipe.name:

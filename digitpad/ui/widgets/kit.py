@@ -117,6 +117,10 @@ def choose(box: QComboBox, value: object) -> None:
     box.setCurrentIndex(max(0, box.findData(value)))
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def literal(text: str) -> str:
     """Text for a button or a menu, where a lone & would mark a shortcut."""
     return text.replace("&", "&&")

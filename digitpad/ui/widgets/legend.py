@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from digitpad.learn.run import Run
 from digitpad.ui.theme import Theme, current_theme, faded
-from digitpad.ui.widgets.kit import LEFT, painting, write
+from digitpad.ui.widgets.kit import LEFT, painting, shortened, write
 
 Key = tuple[str, QPen]
 
@@ -23,7 +23,7 @@ def keys_of(run: Run, colour: str, theme: Theme) -> list[Key]:
 
 
 def name_key(title: str, colour: str) -> Key:
-    return title if len(title) <= 24 else f"{title[:22]}…", QPen(QColor(colour), 5)
+    return shortened(title, 24), QPen(QColor(colour), 5)
 
 
 def paint_keys(painter: QPainter, box: QRectF, keys: list[Key], theme: Theme) -> None:
