@@ -85,7 +85,7 @@ def _check_size(width: int, height: int) -> None:
 
 def _checked(values: Array) -> Bytes:
     try:
-        array = np.squeeze(values)
+        array = np.asarray(values).squeeze()
     except ValueError:
         raise InputError("A picture's rows must all be the same length.") from None
     if array.shape == (SIDE * SIDE,):

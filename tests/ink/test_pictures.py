@@ -71,6 +71,17 @@ def test_arrays(array):
     assert digitpad.predict(array).digit == 2
 
 
+def test_another_librarys_array():
+    class Tensor:
+        def __array__(self, dtype=None, copy=None):
+            return COVER
+
+        def squeeze(self):
+            return self
+
+    assert digitpad.predict(Tensor()).digit == 2
+
+
 @pytest.mark.parametrize("scene", scenes.SCENES)
 def test_scenes(scene):
     pictures = [scenes.SCENES[scene](digit, np.random.default_rng(digit)) for digit in range(10)]

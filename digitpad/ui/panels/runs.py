@@ -97,7 +97,7 @@ def _facts(run: Run, colour: str) -> Facts:
     steps, changes = counted(run.step, "step"), run.recipe.describe_changes()
     details = [
         f"{run.train_seconds:.2f} s" if run.ended else "",
-        steps if run.ended and steps not in changes else "",
+        steps if run.ended and steps not in changes.split(", ") else "",
         run.status if run.status is not Status.FINISHED else "",
         run.recipe.name,
         changes,

@@ -81,13 +81,13 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
 
     def describe(self, x: float | None = None) -> str:
         """The selected run's values at a place along the axis; by default, at the timeline's moment."""
-        x = self._moment_x if x is None else x
+        at = self._moment_x if x is None else x
         run = next((trace.run for trace in self.drawn if trace.selected), None)
         if not run or not len(run.curve):
             return ""
 
         def nearest(points: Array) -> int:
-            return -1 if x is None else int(np.nan_to_num(abs(self._x(points) - x), nan=np.inf).argmin())
+            return -1 if at is None else int(np.nan_to_num(abs(self._x(points) - at), nan=np.inf).argmin())
 
         def reading(name: str, value: float) -> str:
             return f"{name} {value:.3f}" if self.quantity == "loss" else f"{name} {percent(value, 1)}"
