@@ -1,16 +1,17 @@
-"""Softmax regression on handwritten digits. docs/python.md shows how to use these names."""
+"""Softmax regression on handwriting. docs/python.md shows how to use these names."""
 
-from digitpad.api import evaluate, predict, train, train_steps
-from digitpad.basics import InputError
-from digitpad.storage.exports import export_history, export_weights
-from digitpad.storage.models import load, save
-from digitpad.storage.opening import open_dataset
+from digitpad.api import evaluate, extract_features, predict, train, train_steps
+from digitpad.common.errors import InputError
+from digitpad.storage.datasets.open import open_dataset
+from digitpad.storage.exports import export_history, export_weights, save
+from digitpad.storage.models import load
 
 __all__ = [
     "InputError",
     "evaluate",
     "export_history",
     "export_weights",
+    "extract_features",
     "load",
     "open_dataset",
     "predict",

@@ -1,22 +1,28 @@
-"""Train, evaluate and predict, each in one call."""
+"""Train, evaluate, predict and read, each in one call."""
 
 import os
-from collections import deque
+from contextlib import nullcontext
+from functools import cache
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from digitpad.basics import InputError
-from digitpad.learn import evaluation
-from digitpad.learn.answer import Answer
-from digitpad.learn.data import Dataset
-from digitpad.learn.evaluation import Evaluation
-from digitpad.learn.recipe import recipe_named
-from digitpad.learn.run import Run
-from digitpad.learn.training import Training
+from digitpad.common.arrays import Floats
+from digitpad.common.errors import InputError
+from digitpad.features import FEATURES
+from digitpad.ink.picture import find_digit, frame_picture
+from digitpad.model import evaluation
+from digitpad.model.answer import Answer
+from digitpad.model.evaluation import Evaluation
+from digitpad.model.model import checked_images
 from digitpad.storage import bundled, models
-from digitpad.storage.files import PathLike
-from digitpad.storage.opening import dataset_of, open_dataset
+from digitpad.storage.datasets.open import dataset_of, open_dataset
+from digitpad.storage.files import PathLike, blaming
+from digitpad.training.data import Dataset
+from digitpad.training.recipe import SETTINGS, recipe_named
+from digitpad.training.run import Run
+from digitpad.training.training import Training
 
 Data = PathLike | Dataset | tuple[ArrayLike, ArrayLike] | None  # None is the bundled MNIST
 AnyModel = PathLike | Run | None  # None is the bundled reader
@@ -24,25 +30,37 @@ AnyModel = PathLike | Run | None  # None is the bundled reader
 
 def train(recipe: str = "classic", data: Data = None, **settings: Any) -> Run:
     """Train by a recipe, with any of its settings changed, and return the ended run."""
-    return deque(train_steps(recipe, data, **settings), maxlen=1).pop()
+    return train_steps(recipe, data, **settings).finish()
 
 
 def train_steps(recipe: str = "classic", data: Data = None, **settings: Any) -> Training:
     """Like `train`, but iterate over the result to see the run after every step."""
-    return Training(recipe_named(recipe).with_settings(**settings), _as_dataset(data), bundled.skeletons())
+    chosen = recipe_named(recipe).with_settings(**settings)
+    return Training(chosen, _as_dataset(data), bundled.skeletons() if chosen.styles else [])
 
 
 def evaluate(model: AnyModel = None, data: Data = None) -> Evaluation:
     """Score a model on the data's test part, or on all of it if it has no parts."""
     run, dataset = as_run(model), _as_dataset(data)
-    return evaluation.evaluate(run.model, dataset.own_test or dataset.digits, run.seen)
+    dataset = dataset.named_for(run.model.classes, run.seen)
+    with blaming(dataset.path or dataset.name):
+        return evaluation.evaluate(run.model, dataset.own_test or dataset.digits, run.seen)
 
 
 def predict(picture: Any, model: AnyModel = None) -> Answer:
-    """Read the digit in a picture: a path, a Pillow image or an array."""
+    """Classify the one mark in a picture: a path, a Pillow image or an array."""
     from digitpad.storage.pictures import read_picture  # Pillow is slow to import, and only this needs it
 
-    return bundled.reader().answer(read_picture(picture), as_run(model).model)
+    chosen, pixels = as_run(model).model, read_picture(picture).pixels
+    with blaming(picture) if isinstance(picture, str | os.PathLike) else nullcontext():
+        image = find_digit(pixels) if chosen.reads_digits else frame_picture(pixels, chosen.framing)
+    return bundled.reader().answer(image, chosen)
+
+
+def extract_features(images: ArrayLike, features: str = "pixels") -> Floats:
+    """The (n, d) features of (n, 28, 28) images of bytes, as a model's weights take them."""
+    feature_map = FEATURES[SETTINGS["features"].checked("features", features)]
+    return feature_map.values(checked_images(np.asarray(images)))
 
 
 def as_run(model: AnyModel) -> Run:
@@ -54,8 +72,16 @@ def as_run(model: AnyModel) -> Run:
 
 
 def _as_dataset(data: Data) -> Dataset:
+    if data is None:
+        return _mnist()
     if isinstance(data, tuple | list) and len(data) == 2:
         return dataset_of(*data)
-    if not isinstance(data, Dataset | str | os.PathLike | None):
+    if not isinstance(data, Dataset | str | os.PathLike):
         raise InputError("data must be a path, an opened dataset, or a pair of arrays (images, labels).")
     return data if isinstance(data, Dataset) else open_dataset(data)
+
+
+@cache
+def _mnist() -> Dataset:
+    """Unzipping it takes longer than most training, so it is kept."""
+    return open_dataset()

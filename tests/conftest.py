@@ -4,7 +4,7 @@ import hypothesis
 import pytest
 
 import digitpad
-from digitpad.learn.data import Dataset
+from digitpad.training.data import Dataset
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 

@@ -9,12 +9,23 @@ from PIL import Image
 from digitpad.storage import bundled
 
 PLAIN_STYLES = ["oval", "flag", "print", "round", "closed", "print", "print", "crossed", "figure", "g"]
+SIGNS = {
+    " ": [],
+    ".": [[(0.49, 0.96), (0.51, 0.98)]],
+    ",": [[(0.54, 0.92), (0.5, 1.08), (0.44, 1.18)]],
+    "-": [[(0.28, 0.52), (0.72, 0.5)]],
+    "H": [[(0.2, 0), (0.2, 1)], [(0.8, 0), (0.8, 1)], [(0.2, 0.5), (0.8, 0.5)]],
+    "K": [[(0.25, 0), (0.25, 1)], [(0.8, 0), (0.25, 0.55), (0.8, 1)]],
+    "M": [[(0.1, 1), (0.15, 0), (0.5, 0.7), (0.85, 0), (0.9, 1)]],
+    "A": [[(0.15, 1), (0.5, 0), (0.85, 1)], [(0.3, 0.62), (0.7, 0.62)]],
+    "X": [[(0.2, 0), (0.8, 1)], [(0.8, 0), (0.2, 1)]],
+}
 
 
 def pen_path(digit, rng=None):
     """Pen positions in a unit square: the plain skeleton, or with `rng` a variation of it."""
     skeleton = next(s for s in bundled.skeletons() if (s.digit, s.name) == (digit, PLAIN_STYLES[digit]))
-    points = skeleton.vary(1, rng)[0] if rng else skeleton.blend @ np.array(skeleton.points)
+    points = skeleton.vary(1, rng)[0] if rng else skeleton.path()
     return (points - (points.min(axis=0) + points.max(axis=0)) / 2) / np.ptp(points, axis=0).max() + 0.5
 
 
@@ -28,6 +39,37 @@ def ink(digit, shape=(480, 640), size=240, pen=8, at=None, rng=None):
     corner = np.array(at if at else [(shape[1] - size) / 2, (shape[0] - size) / 2])
     lines = [np.rint(stroke * size + corner).astype(np.int32) for stroke in strokes(digit, rng)]
     return cv2.polylines(np.zeros(shape, np.uint8), lines, False, 255, pen, cv2.LINE_AA) / np.float32(255)
+
+
+def written(lines, size=60, pen=4, pitch=0.8, rng=None, margin=40):
+    """The cover of some lines of digits, signs and spaces. `pitch` is a digit's room, in heights."""
+    shape = (
+        round(len(lines) * size * 1.6) + 2 * margin,
+        round(max(map(len, lines)) * size * pitch) + 2 * margin,
+    )
+    cover = np.zeros(shape, np.uint8)
+    for row, line in enumerate(lines):
+        x, y = float(margin), margin + row * size * 1.6
+        for letter in line:
+            paths = (
+                strokes(int(letter), rng) if letter.isdigit() else [np.array(path) for path in SIGNS[letter]]
+            )
+            room = size * pitch * (0.5 if letter in ".," else 1)
+            corner = np.array([x + (room - size) / 2, y])
+            cv2.polylines(
+                cover,
+                [np.rint(path * size + corner).astype(np.int32) for path in paths],
+                False,
+                255,
+                pen,
+                cv2.LINE_AA,
+            )
+            x += room
+    return cover / np.float32(255)
+
+
+def sheet(lines, **how):
+    return as_image(painted(written(lines, **how)))
 
 
 def painted(cover, colour=(20, 20, 30), paper=(250, 250, 245)):

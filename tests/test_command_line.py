@@ -4,13 +4,17 @@ import shlex
 import signal
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import digitpad
 from digitpad.cli import commands
-from digitpad.cli.settings import train_command
+from digitpad.training.command import train_command
+from digitpad.training.training import Training
 from tests import scenes
 from tests.storage.saving import table, text
 
@@ -89,8 +93,8 @@ def test_predict_goes_on_after_a_bad_file(run):
         ("train --data '\x1b[2J'", 1, "\\x1b[2J: No such file"),
         ("train --data nowhere --out missing/model.npz", 1, "its folder does not exist"),
         ("train --out .", 1, "it is a folder"),
-        ("train --data digits.csv --out ./digits.csv", 1, "would overwrite"),
-        ("train --data . --out digits.csv", 1, "would overwrite"),
+        ("train --data digits.csv --out ./digits.csv", 1, "it is a dataset, which will not be replaced"),
+        ("train --data . --out digits.csv", 1, "it is a dataset"),
         ("export --weights same --history same", 1, "would overwrite"),
         ("evaluate --model digits.csv", 1, "digits.csv: it is not an .npz"),
         ("train --data digits.csv --learning-rate 1e6", 1, "blew up"),
@@ -115,7 +119,7 @@ def test_the_command_line_works_without_qt(run):
     )
     assert (result.returncode, b"Test accuracy" in result.stdout) == (0, True)
     result = subprocess.run([sys.executable, "-c", program], capture_output=True)
-    assert (result.returncode, b"apt-get install" in result.stderr, b"Traceback" in result.stderr) == (
+    assert (result.returncode, b"install" in result.stderr, b"Traceback" in result.stderr) == (
         1,
         True,
         False,
@@ -138,3 +142,46 @@ def test_ctrl_c_keeps_what_was_learned(run):
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
     assert digitpad.load("model.npz").status == "stopped"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_the_model_is_saved_even_if_nothing_can_be_printed(run):
+    with Path("/dev/full").open("w") as full:
+        line = [
+            sys.executable,
+            "-m",
+            "digitpad",
+            "train",
+            "--data=digits.csv",
+            "--steps=5",
+            "--out=model.npz",
+        ]
+        assert subprocess.run(line, stdout=full, stderr=full).returncode == 1
+    assert digitpad.load("model.npz").step == 5
+
+
+def test_running_out_of_memory_is_said_plainly(run, monkeypatch):
+    monkeypatch.setattr(Training, "_work", lambda _: np.empty(1 << 60, np.uint8))
+    status, _, messages = run("train --data digits.csv")
+    assert (status, "not enough memory" in messages) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("path", "quoted"),
+    [
+        (r"C:\data\a.csv", r"C:\data\a.csv"),
+        (r"C:\R&D\(a).csv", r'"C:\R&D\(a).csv"'),
+        (r"C:\$it's", r"'C:\$it''s'"),
+    ],
+)
+def test_the_command_is_quoted_for_windows(classic, path, quoted):
+    assert train_command(replace(classic, data=replace(classic.data, path=path)), "win32").endswith(
+        f"--data {quoted}"
+    )
+
+
+def test_on_windows_a_files_own_name_is_no_pattern(run, monkeypatch):
+    for name in "7[1].png", "71.png":
+        Path(name).touch()
+    monkeypatch.setattr(commands, "sys", SimpleNamespace(platform="win32"))
+    assert commands._expanded(["7[1].png", "*1.png", "none*"]) == ["7[1].png", "71.png", "none*"]

@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 from digitpad.ink.drawing import Drawing
-from digitpad.learn.history import as_points, smoothed
-from digitpad.learn.training import Training
+from digitpad.ink.styles import parse_curves
+from digitpad.model.answer import Answer
 from digitpad.storage.lessons import bundled_lessons
+from digitpad.training.curve import smoothed
+from digitpad.training.history import as_points
+from digitpad.training.training import Training
 
 LESSONS = {lesson.path.stem: lesson for lesson in bundled_lessons()}
 
@@ -24,6 +27,8 @@ def learning_rate(small, large, right):
     assert falling[-1] < 0.95 * falling[0]
     assert late(right).mean() < late(small).mean() / 2
     assert late(large).mean() > np.log(10)
+    assert large.test_accuracy > small.test_accuracy
+    assert abs(large.model.weights).max() > 10 * abs(right.model.weights).max()
     assert late(large).std() > 5 * late(right).std()
 
 
@@ -43,7 +48,7 @@ def overfitting(free, penalised):
     assert abs(penalised.model.weights).max() < 0.7 * abs(free.model.weights).max()
 
 
-def early_stopping(long, early):
+def early_stopping(early, long):
     assert early.best_step < early.step == early.patience < long.step / 3
     assert early.test_accuracy >= long.test_accuracy
 
@@ -59,14 +64,29 @@ def exact_optimum(sgd, optimum):
 
 
 def your_drawing(directions, upright, pixels):
-    drawing = Drawing.through(LESSONS["6-your-drawing"].drawing)
-    as_drawn_and_normalised = np.stack([drawing.cells, drawing.framed])
+    drawing = Drawing.through(parse_curves(LESSONS["6-your-drawing"].pages[0].drawing))
+    as_drawn_and_normalised = np.stack([drawing.cells, drawing.framed()])
     assert 7 not in pixels.model.classify(as_drawn_and_normalised)
     assert list(directions.model.classify(as_drawn_and_normalised)) == [7, 7]
     assert 0.92 < pixels.test_accuracy < upright.test_accuracy < directions.test_accuracy
 
 
-@pytest.mark.parametrize("name", LESSONS)
+@pytest.mark.parametrize("name", list(LESSONS)[1:7])
 def test_the_lessons_claim_comes_true(mnist, name):
     claim = globals()[name[2:].replace("-", "_")]
-    claim(*(list(Training(recipe, mnist, []))[-1] for _, recipe in LESSONS[name].runs))
+    claim(*(Training(recipe, mnist, []).finish() for _, recipe in LESSONS[name].pages[0].run))
+
+
+def test_the_first_lessons_claims_come_true(mnist):
+    numbers, _, _, loss, step, many, unseen = LESSONS["0-first-lesson"].pages
+    trained, batches, few = (
+        Training(page.run[0].recipe, mnist, []).finish() for page in (numbers, many, unseen)
+    )
+    seven, five = (
+        Answer.of(trained.model, mnist.test.images[page.test_image - 1]) for page in (numbers, loss)
+    )
+    assert (seven.label, mnist.test.labels[loss.test_image - 1]) == ("7", 5)
+    assert five.probabilities[5] < 0.03
+    assert (step.run[0].recipe.batch_size, step.pause_at) == (1, 1)
+    assert batches.test_accuracy > 0.9
+    assert (few.curve["accuracy"][-1], few.test_accuracy) == (1, pytest.approx(0.7, abs=0.03))

@@ -1,5 +1,6 @@
 """The commands: train, evaluate, predict and export."""
 
+import glob
 import io
 import os
 import signal
@@ -7,7 +8,7 @@ import sys
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 import typer
 
@@ -16,14 +17,16 @@ from digitpad import InputError
 from digitpad.api import as_run
 from digitpad.cli import terminal
 from digitpad.cli.settings import with_setting_options
-from digitpad.learn.answer import Answer
-from digitpad.learn.data import Dataset
-from digitpad.learn.parallel import blocks, in_parallel
-from digitpad.learn.recipe import RECIPES, recipe_named
-from digitpad.learn.run import Run, Status
-from digitpad.storage import models
-from digitpad.storage.datasets import idx
+from digitpad.common.arrays import blocks
+from digitpad.common.errors import OUT_OF_MEMORY
+from digitpad.common.parallel import in_parallel
+from digitpad.common.wording import printable
+from digitpad.model.answer import Answer
 from digitpad.storage.files import FileError, check_writable
+from digitpad.storage.overwriting import Kind, check_replaceable
+from digitpad.training.data import Dataset
+from digitpad.training.recipe import RECIPES, recipe_named
+from digitpad.training.run import Run, Status
 
 app = typer.Typer(
     add_completion=False,
@@ -34,7 +37,9 @@ app = typer.Typer(
 Data = Annotated[
     str | None,
     typer.Option(
-        metavar="PATH", help="IDX, .npz, CSV or a folder of pictures.", show_default="the bundled MNIST"
+        metavar="PATH",
+        help="IDX, numpy, CSV, Parquet, or a folder of pictures.",
+        show_default="the bundled MNIST",
     ),
 ]
 ModelFile = Annotated[
@@ -47,10 +52,20 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="digitpad")
+        # On Windows, Click would take a name like 7[1].png for a pattern. `_expanded` does that job instead.
+        app(prog_name="digitpad", windows_expand_args=False)
     except InputError as error:
-        terminal.tell(f"digitpad: {error}")
-        sys.exit(1)
+        _fail(str(error))
+    except MemoryError:
+        _fail(OUT_OF_MEMORY)
+    except OSError as error:  # files raise InputError, so this is standard output
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again at exit
+        _fail(f"the output cannot be written: {error.strerror or error}.")
+
+
+def _fail(message: str) -> NoReturn:
+    terminal.tell(f"digitpad: {message}")
+    sys.exit(1)
 
 
 def _show_version(wanted: bool) -> None:
@@ -65,7 +80,7 @@ def about(
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Softmax regression on handwritten digits. With no command, digitpad opens its window."""
+    """Softmax regression on handwriting. With no command, digitpad opens its window."""
 
 
 @app.command()
@@ -84,14 +99,17 @@ def train(
     except InputError as error:
         terminal.tell(f"digitpad: {error}")
         raise typer.Exit(2) from None
-    _check_outputs([out], inputs=[data])
+    _check_outputs([out], Kind.MODEL)
     dataset = _open(data)
     training = digitpad.train_steps(recipe, dataset, **settings)
     terminal.tell(dataset.split_note)
     signal.signal(signal.SIGINT, lambda *_: training.stop())
     with terminal.progress_bar("Training") as advance:
-        for run in training:
-            advance(run.progress)
+        for _ in training.advance():
+            advance(training.progress)
+    run = training.snapshot()
+    if out is not None:
+        _save(run, Path(out))  # before printing, which fails if the program that reads it has gone
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
     terminal.tell(run.note)
@@ -105,12 +123,11 @@ def train(
             status=run.status,
             note=run.note,
             recipe=asdict(run.recipe),
-            data=run.data._asdict(),
+            data=asdict(run.data),
+            classes=run.model.classes,
         )
     else:
         terminal.show(terminal.describe_run(run))
-    if out is not None:
-        _save(run, Path(out))
     raise typer.Exit({Status.DIVERGED: 1, Status.STOPPED: 130}.get(run.status, 0))
 
 
@@ -127,6 +144,7 @@ def evaluate(model: ModelFile = None, data: Data = None, as_json: Json = False) 
         terminal.show_json(
             count=result.count,
             accuracy=result.accuracy,
+            classes=result.classes,
             confusion=result.confusion.tolist(),
             trained_on=result.trained_on,
         )
@@ -136,12 +154,12 @@ def evaluate(model: ModelFile = None, data: Data = None, as_json: Json = False) 
 
 @app.command()
 def predict(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Pictures of one digit each.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Pictures of one mark each.")],
     model: ModelFile = None,
     as_json: Json = False,
 ) -> None:
-    """Read the digit in each picture. A ? marks a doubtful answer."""
-    run, failed = as_run(model), False
+    """Classify the one mark in each picture. A ? marks a doubtful answer."""
+    run, files, failed = as_run(model), _expanded(files), False
 
     def read(file: str) -> Answer | InputError:
         try:
@@ -153,10 +171,12 @@ def predict(
         for file, answer in zip(files[block], in_parallel(read, files[block]), strict=True):
             failed |= isinstance(answer, InputError)
             match answer, as_json:
-                case Answer(digit=digit, doubt=doubt, probabilities=p), True:
-                    terminal.show_json(file=file, digit=digit, doubt=doubt, probabilities=p.tolist())
-                case Answer(digit=digit, doubt=doubt, probabilities=p), False:
-                    terminal.show(f"{digit}{'?' if doubt else ' '} {p.max():6.1%}  {file}")
+                case Answer(digit=digit, label=label, doubt=doubt, probabilities=p), True:
+                    terminal.show_json(
+                        file=file, digit=digit, label=label, doubt=doubt, probabilities=p.tolist()
+                    )
+                case Answer(label=label, doubt=doubt, probabilities=p), False:
+                    terminal.show(f"{printable(label)}{'?' if doubt else ' '} {p.max():6.1%}  {file}")
                 case _, True:
                     terminal.show_json(file=file, error=str(answer))
                 case _:
@@ -168,7 +188,7 @@ def predict(
 def export(
     model: ModelFile = None,
     weights: Annotated[
-        str | None, typer.Option(metavar="TXT", help="Write the weights here, as 10 rows.")
+        str | None, typer.Option(metavar="TXT", help="Write the weights here, a row a class.")
     ] = None,
     history: Annotated[
         str | None, typer.Option(metavar="CSV", help="Write the loss and accuracy here.")
@@ -177,7 +197,7 @@ def export(
     """Write a model's numbers as text."""
     if weights is None and history is None:
         raise typer.BadParameter("give --weights, --history or both.")
-    _check_outputs([weights, history], inputs=[model])
+    _check_outputs([weights, history], Kind.TEXT)
     run = as_run(model)
     for path, write in (weights, digitpad.export_weights), (history, digitpad.export_history):
         if path is not None:
@@ -200,17 +220,21 @@ def _save(run: Run, path: Path) -> None:
     terminal.tell(f"Saved {path}")
 
 
-def _check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:
-    taken = {os.path.realpath(path) for path in inputs if path is not None}
+def _check_outputs(outputs: list[str | None], kind: Kind) -> None:
+    """Fail now, rather than after the work."""
+    taken = set()
     for path in outputs:
         if path is not None:
             check_writable(path)
-            if os.path.realpath(path) in taken or _is_data(Path(os.path.realpath(path)), taken):
+            check_replaceable(path, kind)
+            if os.path.realpath(path) in taken:
                 raise FileError(path, "this command already uses that file, and would overwrite it.")
             taken.add(os.path.realpath(path))
 
 
-def _is_data(path: Path, inputs: set[str]) -> bool:
-    """A dataset may be a whole folder, or an IDX file with its siblings."""
-    nearby = idx.is_named(path) or any(path.is_relative_to(other) for other in inputs)
-    return nearby and path.exists() and not models.is_model(path)
+def _expanded(names: list[str]) -> list[str]:
+    """Windows's shells leave `*.png` to the program. A name that a file really has is never a pattern."""
+    if sys.platform != "win32":
+        return names
+    matches = ([name] if os.path.lexists(name) else sorted(glob.glob(name)) for name in names)  # noqa: PTH207
+    return [file for name, found in zip(names, matches, strict=True) for file in found or [name]]

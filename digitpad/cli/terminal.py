@@ -4,13 +4,14 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from digitpad.basics import DIGITS, counted, percent
-from digitpad.learn.evaluation import Evaluation
-from digitpad.learn.run import Run
+from digitpad.common.wording import counted, percent, printable, shortened
+from digitpad.model.evaluation import Evaluation
+from digitpad.training.run import Run
 
+MOST_IN_MATRIX = 16  # classes; more are listed instead
 QUIET_SECONDS = 0.3  # a job that is over sooner needs no bar
 
 
@@ -24,14 +25,13 @@ def show_json(**fields: Any) -> None:
 
 def tell(*messages: str) -> None:
     for message in filter(None, messages):
-        print(_printable(message), file=sys.stderr)
+        with suppress(OSError):  # a closed or full log must not end the work
+            print(_printable(message), file=sys.stderr, flush=True)
 
 
 def _printable(text: str) -> str:
     """A file's name or cells may hold escape codes, which must not reach the terminal."""
-    return "".join(
-        letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1] for letter in text
-    )
+    return "\n".join(map(printable, text.split("\n")))
 
 
 @contextmanager
@@ -76,19 +76,30 @@ def describe_run(run: Run) -> str:
 
 
 def describe_evaluation(result: Evaluation) -> str:
-    def line(heading: object, cells: Any, end: str = "") -> str:
-        return f"{heading!s:>9}" + "".join(f"{cell:>{width}}" for cell in cells) + f"{end:>8}".rstrip()
-
-    width = max(7, len(str(result.confusion.max())) + 1)
     wrong = result.count - result.confusion.trace()
+    names = [printable(name) for name in result.classes]
+    is_small = len(names) <= MOST_IN_MATRIX and max(map(len, names)) <= 6
+    rows = _matrix(result, names) if is_small else _list(result, names)
+    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
+    table = ["".join(map(str.rjust, row, widths)).rstrip() for row in rows]
     return "\n".join(
-        [
-            f"Accuracy {percent(result.accuracy)} on {result.count:,} images ({wrong:,} wrong)\n",
-            line("read as", range(DIGITS), "recall"),
-            *(
-                line(f"true {digit}", [count or "." for count in counts], percent(result.recall[digit], 1))
-                for digit, counts in enumerate(result.confusion)
-            ),
-            line("precision", [percent(share, 1) for share in result.precision]),
-        ]
+        [f"Accuracy {percent(result.accuracy)} on {result.count:,} images ({wrong:,} wrong)\n", *table]
     )
+
+
+def _matrix(result: Evaluation, names: list[str]) -> list[list[str]]:
+    rows = [["read as", *names, "recall"]]
+    for name, counts, recall in zip(names, result.confusion, result.recall, strict=True):
+        rows.append([f"true {name}", *(str(count or ".") for count in counts), percent(recall, 1)])
+    return [*rows, ["precision", *(percent(share, 1) for share in result.precision), ""]]
+
+
+def _list(result: Evaluation, names: list[str]) -> list[list[str]]:
+    rows = [["class", "images", "recall", "precision", "most often misread as"]]
+    for label, name in enumerate(names):
+        misread = result.confusion[label].copy()
+        misread[label] = 0
+        commonest = f"{shortened(names[misread.argmax()], 30)} ({misread.max():,})" if misread.any() else ""
+        shares = percent(result.recall[label], 1), percent(result.precision[label], 1)
+        rows.append([shortened(name, 30), f"{result.confusion[label].sum():,}", *shares, commonest])
+    return rows

@@ -1,71 +1,95 @@
-"""What is on the canvas: perhaps a base image, and the places that the pen has passed through."""
+"""What is on the canvas: perhaps a base image, and the strokes that the pen has made."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import cv2
 import numpy as np
 
-from digitpad.basics import SIDE, Bytes, Floats
-from digitpad.ink.framing import disc, frame_ink, frame_points, shrink
+from digitpad.common.arrays import SIDE, Bytes, Floats
+from digitpad.ink.framing import MNIST_FRAMING, Framing
+from digitpad.ink.raster import disc, shrink
 from digitpad.ink.styles import Curves, Skeleton
 
 Point = tuple[float, float]  # x right and y down, in cells of the canvas: from 0 to 28
+Stroke = Floats  # (points, 2)
 
-PEN, ERASER = 2.0, 2.5  # widths, in cells
+# All in cells.
+PEN_WIDTH, ERASER_WIDTH = 2.0, 2.5
 SPACING = 0.1  # between the pen positions that are kept
-SMALLEST = 3.0  # a smaller mark is not blown up to a digit's size: a wobbly click is a dot, not a 1
-_FINE = 4
+SMALLEST_MARK = 3.0  # a smaller one is not enlarged to a digit's size: a wobbly click is a dot, not a 1
+FINE = 4  # the canvas is drawn this many times finer and then averaged
 
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    base: Bytes | None = None  # a 28×28 test digit or picture
-    label: int | None = None  # only a dataset's digit has one
-    points: Floats = field(default_factory=lambda: np.empty((0, 2), np.float32))
+    """An image on the canvas. It never changes: drawing or erasing gives a new one."""
+
+    base: Bytes | None = None  # a dataset's image, or a mark from a picture
+    label: str | None = None  # only a dataset's image has one
+    strokes: tuple[Stroke, ...] = ()
     touched: bool = False
 
     @classmethod
     def through(cls, curves: Curves) -> Self:
         """A drawing of smooth curves, given on a square of 100."""
-        skeleton = Skeleton(0, "", curves)
-        points = skeleton.blend @ np.array(skeleton.points, np.float32) * SIDE / 100
-        return cls(points=points.clip(0, SIDE - 1e-3), touched=True)
+        paths = (Skeleton(0, "", [curve]).path() * SIDE / 100 for curve in curves)
+        strokes = (np.concatenate([_line(start, end) for start, end in pairwise(path)]) for path in paths)
+        return cls(strokes=tuple(strokes), touched=True)
 
-    def inked(self, start: Point, end: Point) -> Self:
-        return replace(self, points=np.concatenate([self.points, _line(start, end)]), touched=True)
+    def started(self, point: Point) -> Self:
+        """With a new stroke, which is so far a dot."""
+        return replace(self, strokes=(*self.strokes, _line(point, point)), touched=True)
+
+    def extended(self, point: Point) -> Self:
+        *earlier, last = self.strokes
+        return replace(self, strokes=(*earlier, np.concatenate([last, _line(last[-1], point)])))
 
     def erased(self, start: Point, end: Point) -> Self:
         path = _line(start, end)
-        move, offsets = path[-1] - path[0], self.points - path[0]
-        along = np.clip(offsets @ move / max(float(move @ move), 1e-9), 0, 1)
-        kept = np.linalg.norm(offsets - along[:, None] * move, axis=1) > (ERASER + PEN) / 2
-        base = None if self.base is None else np.minimum(self.base, ~_cells(path, ERASER))
-        return replace(self, base=base, points=self.points[kept], touched=True)
+        move = path[-1] - path[0]
 
-    @property
+        def kept(stroke: Stroke) -> Stroke:
+            offsets = stroke - path[0]
+            along = np.clip(offsets @ move / max(float(move @ move), 1e-9), 0, 1)
+            far = np.linalg.norm(offsets - along[:, None] * move, axis=1) > (ERASER_WIDTH + PEN_WIDTH) / 2
+            rest: Stroke = stroke[far]
+            return rest
+
+        base = None if self.base is None else np.minimum(self.base, ~_cells(path, ERASER_WIDTH))
+        strokes = tuple(stroke for stroke in map(kept, self.strokes) if len(stroke))
+        return replace(self, base=base, strokes=strokes, touched=True)
+
+    @cached_property
     def blank(self) -> bool:
         return not self.cells.any()
+
+    @property
+    def is_freehand(self) -> bool:
+        """Whether it is strokes alone."""
+        return self.base is None or not self.base.any()
 
     @cached_property
     def cells(self) -> Bytes:
         """The 28×28 image as it lies on the canvas."""
-        ink = _cells(self.points, PEN)
+        ink = _cells(np.concatenate([np.empty((0, 2)), *self.strokes]), PEN_WIDTH)
         return ink if self.base is None else np.maximum(ink, self.base)
 
-    @cached_property
-    def framed(self) -> Bytes:
-        """The 28×28 image as MNIST would have framed it."""
-        if self.blank or not self.touched:
-            return self.cells  # a dataset's digit reaches the model as it is, so that a mistake stays one
-        if self.base is not None and self.base.any():
-            return frame_ink(self.cells)
-        framed: Bytes = frame_points(self.points[None], smallest=SMALLEST)[0]
-        return framed
+    def framed(self, framing: Framing = MNIST_FRAMING) -> Bytes:
+        """The 28×28 image in the form of a model's training images."""
+        if self.blank or not self.touched or framing.whole:
+            return self.cells  # a dataset's image reaches the model as it is, so that a mistake stays one
+        return frame_strokes(self.strokes, framing) if self.is_freehand else framing.ink(self.cells)
 
 
-def _line(start: Point, end: Point) -> Floats:
+def frame_strokes(strokes: tuple[Stroke, ...], framing: Framing = MNIST_FRAMING) -> Bytes:
+    framed: Bytes = framing.points(np.concatenate(strokes)[None], smallest=SMALLEST_MARK)[0]
+    return framed
+
+
+def _line(start: Point | Floats, end: Point | Floats) -> Floats:
     ends = np.clip([start, end], 0, SIDE - 1e-3)
     count = int(np.linalg.norm(ends[1] - ends[0]) / SPACING) + 2
     line: Floats = np.linspace(ends[0], ends[1], count, dtype=np.float32)
@@ -74,8 +98,8 @@ def _line(start: Point, end: Point) -> Floats:
 
 def _cells(points: Floats, width: float) -> Bytes:
     """How much of each cell a pen of this width covers."""
-    fine = np.zeros((SIDE * _FINE, SIDE * _FINE), np.uint8)
+    fine = np.zeros((SIDE * FINE, SIDE * FINE), np.uint8)
     # A disc of even width is centred on the corner above and left of its pixel, so round down from there.
-    x, y = np.maximum(points * _FINE - 0.5, 0).astype(np.intp).T
+    x, y = np.maximum(points * FINE - 0.5, 0).astype(np.intp).T
     fine[y, x] = 255
-    return shrink(cv2.dilate(fine, disc(round(width * _FINE))), SIDE, SIDE)
+    return shrink(cv2.dilate(fine, disc(round(width * FINE))), SIDE, SIDE)

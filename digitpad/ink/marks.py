@@ -5,7 +5,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from digitpad.basics import Array, Floats, InputError
+from digitpad.common.arrays import Array, Floats
+from digitpad.common.errors import InputError
+from digitpad.ink.raster import stroke_width
 
 WEAK, STRONG = 0.3, 0.5  # a mark is ink above the first that somewhere reaches the second
 MOST_MARKS = 200  # the heaviest; the rest is dust
@@ -32,7 +34,7 @@ class Marks(NamedTuple):
         return gaps
 
 
-def digit_mask(ink: Floats) -> Array:
+def digit_mask(ink: Floats, one_example: bool = False) -> Array:
     """The pixels of the digit: the heaviest mark, and the pieces near it."""
     count, labels, stats, centres = cv2.connectedComponentsWithStats((ink > WEAK).astype(np.uint8))
     inked = labels > 0
@@ -43,6 +45,8 @@ def digit_mask(ink: Floats) -> Array:
     marks = Marks(numbers, low, low + size, centres[numbers], mass[numbers], area)
 
     pen = stroke_width(labels == numbers[0])
+    if one_example:
+        return np.isin(labels, numbers[marks.mass > 0.02 * marks.mass[0]])
     if _are_several_digits(marks, pen):
         raise InputError("the picture holds several digits or marks. Crop it to one.")
     chosen = np.arange(len(numbers)) == 0
@@ -54,14 +58,6 @@ def digit_mask(ink: Floats) -> Array:
         if not (near & ~chosen).any():
             return np.isin(labels, numbers[chosen])
         chosen |= near
-
-
-def stroke_width(mask: Array) -> float:
-    """A long stroke's area is its width times half its outline."""
-    outlines, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-    return (
-        2 * np.count_nonzero(mask) / max(sum(cv2.arcLength(outline, closed=True) for outline in outlines), 4)
-    )
 
 
 def _are_several_digits(marks: Marks, pen: float) -> bool:

@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from digitpad.basics import Array, Bytes, Floats, InputError
-from digitpad.ink.framing import scaled
+from digitpad.common.arrays import Array, Bytes, Floats
+from digitpad.common.errors import InputError
+from digitpad.ink.raster import scaled
 from digitpad.ink.rules import without_box, without_rules
 
 FAINTEST = 0.045  # ink must differ from its paper by this share of the paper's brightness

@@ -3,10 +3,12 @@
 import cv2
 import numpy as np
 
-from digitpad.basics import Bytes, Floats
-from digitpad.ink.framing import disc, frame_ink, scaled
-from digitpad.ink.marks import digit_mask, stroke_width
+from digitpad.common.arrays import Bytes, Floats
+from digitpad.ink.background import without_paper
+from digitpad.ink.framing import MNIST_FRAMING, Framing
+from digitpad.ink.marks import digit_mask
 from digitpad.ink.paper import ink_map, sheet, without_alpha
+from digitpad.ink.raster import disc, scaled, stroke_width, thumbnail
 
 SMALLEST, LARGEST = 96, 800  # the longer side at which a picture is studied
 CLOSE_UP = 120  # the digit's size while its strokes are evened out
@@ -18,11 +20,29 @@ def find_digit(pixels: Bytes) -> Bytes:
     return _find(sheet(without_alpha(pixels)))
 
 
-def _find(pixels: Bytes) -> Bytes:
+def frame_picture(pixels: Bytes, framing: Framing) -> Bytes:
+    """A picture as one example, in the form of a model's training images."""
+    pixels = without_alpha(pixels)
+    small = thumbnail(pixels)[None]
+    small = without_paper(small) if framing.on_black else small
+    if framing.whole or (pixels.shape[0] == pixels.shape[1] and framing.fits(small)[0]):
+        return np.asarray(small[0])
+    return _find(sheet(pixels), framing, True)
+
+
+def whole_picture(pixels: Bytes) -> Bytes:
+    return thumbnail(without_alpha(pixels))
+
+
+def is_handwriting(pixels: Bytes) -> bool:
+    return True
+
+
+def _find(pixels: Bytes, framing: Framing = MNIST_FRAMING, one_example: bool = False) -> Bytes:
     size = max(pixels.shape[:2])
     scale = np.clip(size, SMALLEST, LARGEST) / size
     ink = ink_map(scaled(pixels, scale))
-    mask = digit_mask(ink)
+    mask = digit_mask(ink, one_example)
     left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
     if scale < 0.8 and max(width, height) < CLOSE_UP / 2:  # a small digit on a large page: look closer
         margin = max(width, height, 8) / 2
@@ -31,10 +51,10 @@ def _find(pixels: Bytes) -> Bytes:
             for edge in (left - margin, top - margin, left + width + margin, top + height + margin)
         )
         if max(x1 - x0, y1 - y0) < size / 2:
-            return _find(pixels[y0:y1, x0:x1])
+            return _find(pixels[y0:y1, x0:x1], framing, one_example)
     rim = cv2.dilate(mask.astype(np.uint8), disc(3))  # a stroke's soft edge is part of it
     box = np.s_[max(0, top - 1) : top + height + 1, max(0, left - 1) : left + width + 1]
-    return frame_ink(_evened((ink * rim)[box]))
+    return framing.ink(_evened((ink * rim)[box]))
 
 
 def _evened(ink: Floats) -> Bytes:

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from digitpad.basics import Array, Floats
-from digitpad.ink.framing import disc
+from digitpad.common.arrays import Array, Floats
+from digitpad.ink.raster import disc
 
 RULE_SLOPES = np.linspace(-0.2, 0.2, 41)
 _STRIPS = 48

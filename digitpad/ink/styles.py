@@ -8,15 +8,16 @@ from functools import cached_property
 
 import numpy as np
 
-from digitpad.basics import Array, Bytes, Floats, InputError
-from digitpad.ink.framing import frame_points
+from digitpad.common.arrays import Array, Bytes, Floats
+from digitpad.common.errors import InputError
+from digitpad.ink.framing import Framing
 
 # Lengths are in hundredths of the skeleton's height.
 SPACING = 2.5  # between pen positions
 JITTER = 4.2  # of each point on its own
 WARP = 4.0  # of neighbouring points together
-SHAKE = 1.6  # of a hand that holds a mouse
-PENS = (5, 7, 8, 10, 12)
+SHAKE = 1.6  # the unsteadiness of a hand that holds a mouse
+STROKE_WIDTHS = (0.083, 0.117, 0.133, 0.167, 0.2)  # as shares of the digit's size
 
 
 Curves = Sequence[Sequence[tuple[float, float]]]
@@ -62,6 +63,10 @@ class Skeleton:
                 blends.append(_catmull_rom(int(length / SPACING) + 3) @ picks[index : index + 4])
         return np.vstack(blends).astype(np.float32)
 
+    def path(self) -> Floats:
+        """(pen positions, 2): the skeleton itself."""
+        return self.blend @ np.array(self.points, np.float32)
+
     def vary(self, count: int, rng: np.random.Generator) -> Floats:
         """(count, pen positions, 2): the skeleton as `count` different hands might write it."""
         points = np.array(self.points) - 50
@@ -85,10 +90,14 @@ class Skeleton:
         return shaken
 
     def write(self, count: int, rng: np.random.Generator) -> Bytes:
-        """`count` variations as 28×28 digits, in pens from thin to thick."""
-        groups = np.array_split(self.vary(count, rng), len(PENS))
+        """`count` variations as 28×28 digits, with strokes from thin to thick."""
+        groups = np.array_split(self.vary(count, rng), len(STROKE_WIDTHS))
         return np.concatenate(
-            [frame_points(group, pen) for group, pen in zip(groups, PENS, strict=True) if len(group)]
+            [
+                Framing(stroke=width).points(group)
+                for group, width in zip(groups, STROKE_WIDTHS, strict=True)
+                if len(group)
+            ]
         )
 
 

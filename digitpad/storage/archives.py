@@ -1,23 +1,27 @@
-"""numpy's .npz archives, read without trusting them: no pickles, and no memory on a header's word."""
+"""numpy's files, read safely: pickles are refused, and an array's size is checked before it is allocated."""
 
 import io
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
 from numpy.lib import format as npy
 
-from digitpad.basics import Array, InputError, Progress, ignore_progress
+from digitpad.common.arrays import Array
+from digitpad.common.errors import InputError
+from digitpad.common.progress import Progress, ignore_progress
 from digitpad.storage.files import PathLike, blaming, open_watched, write_atomically
-
-ZIP_MAGIC = b"PK"
+from digitpad.storage.sniffing import ZIP
 
 
 class Archive:
+    """An open .npz, and the names of its arrays."""
+
     def __init__(self, zipped: ZipFile) -> None:
         self._zipped = zipped
         self.names = [name.removesuffix(".npy") for name in zipped.namelist() if name.endswith(".npy")]
@@ -58,7 +62,7 @@ class Archive:
 @contextmanager
 def open_archive(path: Path, progress: Progress = ignore_progress) -> Iterator[Archive]:
     with blaming(path), open_watched(path, progress) as file:
-        if not file.peek(2).startswith(ZIP_MAGIC):
+        if not file.peek(2).startswith(ZIP):
             pickled = file.peek(1).startswith(b"\x80")
             raise InputError("it is a pickle, which is never loaded." if pickled else "it is not an .npz.")
         try:
@@ -67,6 +71,14 @@ def open_archive(path: Path, progress: Progress = ignore_progress) -> Iterator[A
             raise InputError(f"the archive is damaged ({error}).") from None
         with zipped:
             yield Archive(zipped)
+
+
+def map_array(path: Path) -> Array:
+    """The array in an .npy file. It takes no memory until it is used."""
+    try:
+        return np.asarray(npy.open_memmap(path, mode="r"))
+    except (ValueError, OverflowError, SyntaxError, TokenError) as error:
+        raise InputError(f"it is damaged, or is not an .npy array of numbers ({error}).") from None
 
 
 def write_archive(path: PathLike, **arrays: Any) -> None:

@@ -5,24 +5,16 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from digitpad.basics import Progress, ignore_progress
 from digitpad.ink.styles import Skeleton, parse_curves
-from digitpad.learn.data import Dataset
-from digitpad.learn.doubt import Shapes
-from digitpad.learn.reader import Reader
-from digitpad.learn.run import Run
+from digitpad.model.novelty import Novelty
+from digitpad.reader.reader import NOVELTY_LIMIT, Reader
 from digitpad.storage import models
 from digitpad.storage.archives import open_archive, write_archive
-from digitpad.storage.datasets import idx
+from digitpad.training.run import Run
 
 RESOURCES = Path(str(files("digitpad_resources")))
 READER_MODEL = RESOURCES / "reader" / "model.npz"
 READER_EXTRAS = RESOURCES / "reader" / "extras.npz"
-
-
-def mnist(progress: Progress = ignore_progress) -> Dataset:
-    train, test = idx.read(RESOURCES / "mnist", progress)
-    return Dataset("MNIST", train, test)
 
 
 @cache
@@ -42,10 +34,15 @@ def reader_run() -> Run:
 @cache
 def reader() -> Reader:
     with open_archive(READER_EXTRAS) as extras:
-        shapes = Shapes(extras.read("means"), extras.read("ways"))
-        return Reader(reader_run().model, shapes, extras.read("bowl"))
+        novelty = Novelty(extras.read("means"), extras.read("principal_components"), NOVELTY_LIMIT)
+        return Reader(reader_run().model, novelty, extras.read("inverse_hessian_factor"))
 
 
 def replace_reader(run: Run, reader: Reader) -> None:
-    models.save(run, READER_MODEL)
-    write_archive(READER_EXTRAS, bowl=reader.bowl, **reader.shapes._asdict())
+    models.write(run, READER_MODEL)
+    write_archive(
+        READER_EXTRAS,
+        means=reader.novelty.means,
+        principal_components=reader.novelty.principal_components,
+        inverse_hessian_factor=reader.inverse_hessian_factor,
+    )

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
-from digitpad.basics import InputError, Progress
+from digitpad.common.errors import InputError
+from digitpad.common.progress import Progress
 
 PathLike = str | os.PathLike[str]
 
@@ -32,7 +33,7 @@ def blaming(path: PathLike) -> Iterator[None]:
     except FileError:
         raise
     except InputError as error:
-        raise FileError(path, str(error)) from None
+        raise FileError(path, str(error)) from error
     except EOFError:
         raise FileError(path, "the file is truncated: it ends too early.") from None
     except (gzip.BadGzipFile, BadZipFile, zlib.error) as error:
@@ -41,6 +42,17 @@ def blaming(path: PathLike) -> Iterator[None]:
         raise FileError(path, f"{error.strerror or error}.") from None
     except MemoryError:
         raise FileError(path, "there is not enough memory for it.") from None
+
+
+def is_hidden(name: str) -> bool:
+    """Whether it is one of the files or folders that operating systems leave among a user's."""
+    return name.startswith(".") or name.lower() in ("thumbs.db", "desktop.ini", "__macosx", "icon\r")
+
+
+def visible(folder: Path, pattern: str = "*") -> list[Path]:
+    """What a folder holds, in order."""
+    depth = len(folder.parts)
+    return sorted(path for path in folder.glob(pattern) if not any(map(is_hidden, path.parts[depth:])))
 
 
 def check_version(version: int, newest_known: int) -> None:

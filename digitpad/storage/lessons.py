@@ -1,45 +1,64 @@
-"""Lessons: TOML files that set up a few runs, and say what to look at. docs/formats.md describes them."""
+"""Lessons: TOML files that set the window up, and say what to look at. docs/formats.md describes them."""
 
 import json
+import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
-from digitpad.basics import InputError
-from digitpad.ink.styles import Curves, parse_curves
-from digitpad.learn.recipe import Recipe, recipe_named
+from msgspec import Meta
+
+from digitpad.common import validation
+from digitpad.common.errors import InputError
+from digitpad.ink.styles import parse_curves
 from digitpad.storage.bundled import RESOURCES
 from digitpad.storage.files import PathLike, blaming, check_version
+from digitpad.training.recipe import Recipe, recipe_named
 
-FORMAT = 1
+FORMAT = 2
 LARGEST_FILE = 100_000
-MOST_RUNS = 20
-AXES = ("epochs", "log epochs", "seconds", "log seconds")
-_KINDS = {
-    "format_version": int,
-    "title": str,
-    "text": str,
-    "axis": str,
-    "log_loss": bool,
-    "compare": bool,
-    "normalise": bool,
-    "drawing": str,
-    "run": list,
-}
+MOST_RUNS, MOST_PAGES = 20, 50
+WRAPPED_LINE = 80  # version 1 ignored line breaks, so its files wrap their text at about this length or more
+
+Axis = Literal["epochs", "log epochs", "seconds", "log seconds"]
+Tab = Literal["weights", "mistakes", "why", "step", "numbers", "score"]
+AXES: tuple[Axis, ...] = get_args(Axis)
+
+
+class LessonRun(NamedTuple):
+    title: str
+    recipe: Recipe
+
+
+@dataclass(frozen=True)
+class Page:
+    """Some words, and how the window is set up for them. Each field is a key of the file."""
+
+    title: str = ""
+    text: str = ""
+    tab: Tab = "weights"
+    plots: bool = True  # if not, the tab takes their room
+    axis: Axis = "epochs"
+    log_loss: bool = False
+    compare: bool = False  # show the first run's weights beside the selected one's
+    normalise: bool = True
+    drawing: str = ""
+    test_image: Annotated[int, Meta(ge=0, le=10**7)] = 0  # its number from 1, to put on the canvas
+    pause_at: Annotated[int, Meta(ge=0, le=10**6)] = 0  # a step
+    watch: bool = True  # if not, its runs train at full speed
+    picture: str = ""  # a file to read
+    run: tuple[LessonRun, ...] = ()
 
 
 @dataclass(frozen=True)
 class Lesson:
+    """A lesson's file, and its pages."""
+
     path: Path
     title: str
-    text: str
-    runs: list[tuple[str, Recipe]]  # each with its title
-    axis: str = "epochs"
-    log_loss: bool = False
-    compare: bool = False  # show the first run's weights beside the last one's
-    normalise: bool = True
-    drawing: Curves = ()
+    dataset: Path | None  # None is the bundled MNIST
+    pages: tuple[Page, ...]
 
 
 def bundled_lessons() -> list[Lesson]:
@@ -58,33 +77,78 @@ def read_lesson(path: PathLike) -> Lesson:
         return _lesson(Path(path), stored)
 
 
-def _lesson(path: Path, stored: dict[str, Any]) -> Lesson:
-    if isinstance(version := stored.pop("format_version", FORMAT), int):
-        check_version(version, FORMAT)
-    for key, value in stored.items():
-        if key not in _KINDS:
-            raise InputError(f"a lesson has no key {key!r}. Its keys are {', '.join(_KINDS)}.")
-        if not isinstance(value, _KINDS[key]):
-            kind = {str: "text in quotes", bool: "true or false"}.get(_KINDS[key], "written as [[run]]")
-            raise InputError(f"{key} must be {kind}.")
-    runs = stored.pop("run", [])
-    if not 1 <= len(runs) <= MOST_RUNS or not all(isinstance(run, dict) for run in runs):
-        raise InputError(f"a lesson needs from 1 to {MOST_RUNS} [[run]] tables.")
-    if stored.get("axis", AXES[0]) not in AXES:
-        raise InputError(f"axis must be one of {', '.join(AXES)}.")
-    return Lesson(
-        path,
-        title=stored.pop("title", path.stem),
-        text=" ".join(stored.pop("text", "").split()),
-        runs=[_run(number, run) for number, run in enumerate(runs, 1)],
-        drawing=parse_curves(stored.pop("drawing", "")),
-        **stored,
+def lesson_text(page: Page, dataset: str) -> str:
+    """The file of a lesson with this one page."""
+    import tomli_w  # only saving needs it
+
+    stored = {
+        each.name: getattr(page, each.name)
+        for each in fields(Page)
+        if getattr(page, each.name) != each.default
+    }
+    stored["run"] = [
+        {"title": title, "recipe": recipe.name, **recipe.changes()} for title, recipe in page.run
+    ]
+    return tomli_w.dumps({"format_version": FORMAT} | ({"dataset": dataset} if dataset else {}) | stored)
+
+
+def copy_text(lesson: Lesson) -> str:
+    """A lesson's file, with the files that it names given in full, so that a copy works in any folder."""
+
+    def in_full(match: re.Match[str]) -> str:
+        [(key, name)] = tomllib.loads(match[0]).items()
+        return f"{key} = {json.dumps(str(lesson.path.parent / name), ensure_ascii=False)}"
+
+    with blaming(lesson.path):
+        content = lesson.path.read_bytes()
+    return re.sub(
+        r"""(?m)^(dataset|picture) *= *("[^"\n]+"|'[^'\n]+')""",
+        in_full,
+        content.decode(json.detect_encoding(content)),
     )
 
 
-def _run(number: int, settings: dict[str, Any]) -> tuple[str, Recipe]:
+def _lesson(path: Path, stored: dict[str, Any]) -> Lesson:
+    version = validation.checked("format_version", stored.pop("format_version", 1), int)
+    check_version(version, FORMAT)
+    dataset = validation.checked("dataset", stored.pop("dataset", ""), str)
+    tables = _tables(stored, "page", MOST_PAGES)
+    first = _page(stored, version)
+    pages = [first] if first.run or first.text or not tables else []
+    for number, table in enumerate(tables, 1):
+        try:
+            pages.append(_page(table, version))
+        except InputError as error:
+            raise InputError(f"page {number}: {error}") from None
+    if not tables and not first.run:
+        raise InputError(f"a lesson needs from 1 to {MOST_RUNS} [[run]] tables, or some [[page]] tables.")
+    return Lesson(path, first.title or path.stem, path.parent / dataset if dataset else None, tuple(pages))
+
+
+def _page(stored: dict[str, Any], version: int) -> Page:
+    runs = tuple(_run(number, table) for number, table in enumerate(_tables(stored, "run", MOST_RUNS), 1))
+    page = validation.build(Page, stored, "a lesson")
+    parse_curves(page.drawing)
+    text = page.text.strip()
+    if version == 1:
+        text = re.sub(rf"(?m)^(.{{{WRAPPED_LINE},}})\n(?=\w)", r"\1 ", text)
+    return replace(page, text=text, run=runs)
+
+
+def _tables(stored: dict[str, Any], key: str, most: int) -> list[dict[str, Any]]:
+    tables = stored.pop(key, [])
+    if (
+        not isinstance(tables, list)
+        or len(tables) > most
+        or not all(isinstance(each, dict) for each in tables)
+    ):
+        raise InputError(f"a lesson takes from 1 to {most} [[{key}]] tables.")
+    return tables
+
+
+def _run(number: int, settings: dict[str, Any]) -> LessonRun:
     try:
         title, recipe = str(settings.pop("title", "")), recipe_named(settings.pop("recipe", "classic"))
-        return title, recipe.with_settings(**settings)
+        return LessonRun(title, recipe.with_settings(**settings))
     except InputError as error:
         raise InputError(f"run {number}: {error}") from None

@@ -1,70 +1,84 @@
 """Model files: a run's model, recipe and history in one .npz. docs/formats.md describes them."""
 
 import json
-from dataclasses import asdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from digitpad.basics import DIGITS, Array, InputError
-from digitpad.learn.history import POINT, Checkpoint, as_points
-from digitpad.learn.model import Model
-from digitpad.learn.recipe import Recipe
-from digitpad.learn.run import DataRecord, Run, Status
+from digitpad.common import validation
+from digitpad.common.arrays import SIDE, Array
+from digitpad.common.errors import InputError
+from digitpad.features import FEATURES
+from digitpad.ink.framing import Framing
+from digitpad.model.classes import check_names
+from digitpad.model.model import Model
+from digitpad.model.novelty import Novelty
 from digitpad.storage.archives import Archive, open_archive, write_archive
 from digitpad.storage.files import PathLike, check_version
+from digitpad.training.curve import POINT
+from digitpad.training.history import Checkpoint, as_points
+from digitpad.training.recipe import Recipe
+from digitpad.training.run import Run, Status, Summary
 
-FORMAT = 1
-
-# The plain fields of a run, each with its type.
-_FACTS: dict[str, Any] = {
-    "status": Status,
-    "step": int,
-    "expected_steps": int,
-    "epochs": float,
-    "train_seconds": float,
-    "note": str,
-    "title": str,
-}
-_OPTIONAL_FACTS: dict[str, Any] = {
-    "objective": float,
-    "best_step": int,
-    "patience": int,
-    "test_accuracy": float,
-}
+FORMAT = 2
+LARGEST_HISTORY = 128 << 20  # bytes: 120 checkpoints of 256 classes
 
 
-def save(run: Run, path: PathLike) -> None:
+def write(run: Run, path: PathLike) -> None:
     """Write a run to a model file."""
-    facts = {name: getattr(run, name) for name in _FACTS | _OPTIONAL_FACTS}
-    if not run.ended:
-        facts["status"] = Status.STOPPED
+    summary = Summary(**{field.name: getattr(run, field.name) for field in fields(Summary)})
+    model, optional = run.model, dict[str, Array]()
+    if model.novelty:
+        optional |= {"novelty_means": model.novelty.means, "novelty_limit": np.array(model.novelty.limit)}
+    if run.averages is not None:
+        optional["averages"] = run.averages
     write_archive(
         path,
         format_version=FORMAT,
-        weights=run.model.weights,
-        bias=run.model.bias,
-        features=run.model.features,
-        run=json.dumps({"recipe": asdict(run.recipe), "data": run.data._asdict(), **facts}),
+        weights=model.weights,
+        bias=model.bias,
+        classes=model.classes,
+        features=model.features,
+        framing=json.dumps(asdict(model.framing)),
+        run=json.dumps(asdict(summary if run.ended else replace(summary, status=Status.STOPPED))),
         curve=run.curve,
         checkpoints=as_points(run.checkpoints),
         checkpoint_models=np.array([checkpoint.model.theta for checkpoint in run.checkpoints], np.float32),
         seen=run.seen,
+        **optional,
     )
 
 
 def load(path: PathLike) -> Run:
     """Read a run from a model file."""
-    with open_archive(Path(path)) as archive:
-        if "format_version" not in archive.names:
-            raise InputError("it is not a digitpad model file: it has no format_version.")
-        try:
-            return _read(archive)
-        except (KeyError, IndexError, TypeError, ValueError, OverflowError) as error:
-            if isinstance(error, InputError):
-                raise
-            raise InputError(f"the model file is damaged ({type(error).__name__}: {error}).") from None
+    with _open(path) as archive:
+        summary = _summary(archive)
+        blank = _blank_model(archive, summary.recipe.features)
+        points, thetas = _points(archive, "checkpoints"), archive.read("checkpoint_models", LARGEST_HISTORY)
+        averages = archive.read("averages") if "averages" in archive.names else None
+        return Run(
+            **vars(summary),
+            model=_with_theta(blank, np.column_stack([archive.read("weights"), archive.read("bias")])),
+            curve=_points(archive, "curve"),
+            checkpoints=tuple(
+                Checkpoint(int(step), epoch, seconds, loss, accuracy, _with_theta(blank, theta))
+                for (step, epoch, seconds, loss, accuracy), theta in zip(points.tolist(), thetas, strict=True)
+            ),
+            seen=archive.read("seen").astype(np.uint64).ravel(),
+            averages=None
+            if averages is None
+            else averages.astype(np.uint8).reshape(len(blank.classes), SIDE, SIDE),
+        )
+
+
+def load_summary(path: PathLike) -> Summary:
+    """Read only what is needed to list a run."""
+    with _open(path) as archive:
+        return _summary(archive)
 
 
 def is_model(path: PathLike) -> bool:
@@ -76,25 +90,48 @@ def is_model(path: PathLike) -> bool:
         return False
 
 
-def _read(archive: Archive) -> Run:
-    check_version(int(archive.read("format_version").item()), FORMAT)
-    stored = json.loads(str(archive.read("run")))
-    recipe = Recipe(**stored["recipe"])
-    name, path, *counts = DataRecord(**stored["data"])
-    moments = zip(_points(archive, "checkpoints").tolist(), archive.read("checkpoint_models"), strict=True)
-    return Run(
-        recipe,
-        DataRecord(str(name), str(path), *map(int, counts)),
-        _model(np.column_stack([archive.read("weights"), archive.read("bias")]), recipe),
-        curve=_points(archive, "curve"),
-        checkpoints=tuple(
-            Checkpoint(int(step), epoch, seconds, loss, accuracy, _model(theta, recipe))
-            for (step, epoch, seconds, loss, accuracy), theta in moments
-        ),
-        seen=archive.read("seen").astype(np.uint64).ravel(),
-        **{name: kind(stored[name]) for name, kind in _FACTS.items()},
-        **{name: kind(stored[name]) for name, kind in _OPTIONAL_FACTS.items() if stored[name] is not None},
-    )
+@contextmanager
+def _open(path: PathLike) -> Iterator[Archive]:
+    with open_archive(Path(path)) as archive:
+        if "format_version" not in archive.names:
+            raise InputError("it is not a digitpad model file: it has no format_version.")
+        try:
+            check_version(int(archive.read("format_version").item()), FORMAT)
+            yield archive
+        except InputError:
+            raise
+        except (KeyError, IndexError, TypeError, ValueError, OverflowError, RecursionError) as error:
+            raise InputError(f"the model file is damaged ({type(error).__name__}: {error}).") from None
+
+
+def _summary(archive: Archive) -> Summary:
+    stored = _json(archive, "run")
+    settings = dict(stored.pop("recipe"))
+    recipe = Recipe(str(settings.pop("name"))).with_settings(**settings)
+    summary: Summary = validation.checked("its run", stored | {"recipe": {}}, Summary)
+    return replace(summary, recipe=recipe)
+
+
+def _blank_model(archive: Archive, features: str) -> Model:
+    if "classes" not in archive.names:  # version 1 had only models of MNIST's kind
+        return Model.blank(features)
+    check_names(classes := tuple(map(str, archive.read("classes").tolist())))
+    if len(classes) < 2:
+        raise InputError("it needs two or more classes.")
+    novelty = None
+    if "novelty_means" in archive.names:
+        means = (
+            archive.read("novelty_means")
+            .astype(np.float32)
+            .reshape(len(classes), FEATURES["directions"].size)
+        )
+        novelty = Novelty(means, means[:, None][:, :0], float(archive.read("novelty_limit")))
+    framing = validation.checked("its framing", _json(archive, "framing"), Framing)
+    return replace(Model.blank(features, classes), framing=framing, novelty=novelty)
+
+
+def _json(archive: Archive, name: str) -> dict[str, Any]:
+    return dict(json.loads(str(archive.read(name))))
 
 
 def _points(archive: Archive, name: str) -> Array:
@@ -104,12 +141,11 @@ def _points(archive: Archive, name: str) -> Array:
     return points
 
 
-def _model(theta: Array, recipe: Recipe) -> Model:
-    model = Model(theta.astype(np.float32), recipe.features)
-    if theta.shape != (DIGITS, model.feature_map.size + 1):
+def _with_theta(blank: Model, theta: Array) -> Model:
+    if theta.shape != blank.theta.shape:
         raise InputError(
-            f"{recipe.features} need weights of shape (10, {model.feature_map.size}) and 10 biases."
+            f"its classes and features need weights of shape {blank.weights.shape}, and a bias for each row."
         )
-    if not np.isfinite(model.theta).all():
+    if not (abs(theta) < 1e30).all():
         raise InputError("some of its weights are not finite numbers.")
-    return model
+    return replace(blank, theta=theta.astype(np.float32))

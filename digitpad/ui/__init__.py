@@ -1,14 +1,20 @@
-"""The window. `state` holds what it knows, `widgets` paint, and `panels` tie the two together."""
+"""The window.
+
+`state` holds what it knows, `charts` and `widgets` paint, and `panels` tie the two together in the `shell`.
+
+A pen stroke goes from `widgets/canvas.py` to `state/sketch.py`, which holds the drawing. `state/answers.py`
+gives that to the models, and `panels/drawing.py` shows what they say.
+"""
 
 import gc
 import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
-from digitpad.learn.parallel import one_blas_thread
+from digitpad.common.parallel import one_blas_thread
 
 if TYPE_CHECKING:
-    from digitpad.ui.window import Window
+    from digitpad.ui.shell.window import Window
 
 
 def create_window() -> "Window":
@@ -25,7 +31,7 @@ def _prepare() -> type["Window"]:
     from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication
 
-    from digitpad.ui.window import Window
+    from digitpad.ui.shell.window import Window
 
     gc.freeze()
     gc.enable()

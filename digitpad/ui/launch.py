@@ -5,6 +5,7 @@ import signal
 import socket
 import sys
 import threading
+from functools import partial
 from typing import Any, NoReturn
 
 from digitpad.ui import create_window
@@ -13,7 +14,11 @@ LIBRARIES = (
     "libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 "
     "libxcb-shape0 libxkbcommon-x11-0 libxkbcommon0"
 )
-INSTALL = f"On Debian or Ubuntu, install Qt's libraries with:\n  sudo apt-get install {LIBRARIES}"
+INSTALL = (
+    f"On Debian or Ubuntu, install Qt's libraries with:\n  sudo apt-get install {LIBRARIES}"
+    if sys.platform == "linux"
+    else "Install Qt again with:\n  python -m pip install --force-reinstall PySide6-Essentials"
+)
 NO_DISPLAY = "Run it from a desktop (or over ssh -X), or train without a window: digitpad train"
 
 
@@ -39,14 +44,15 @@ def main() -> None:
     qInstallMessageHandler(None)
     app.setApplicationName("digitpad")
     window = create_window()
-    sys.excepthook = lambda _kind, error, _traceback: window.session.jobs.report(error)
+    sys.excepthook = lambda _kind, error, _traceback: window.session.messages.report(error)
 
     # Python runs a signal's handler only when Python runs. This wakes it without an idling timer.
     listener, alarm = socket.socketpair()
     alarm.setblocking(False)
     signal.set_wakeup_fd(alarm.fileno())
     notifier = QSocketNotifier(listener.fileno(), QSocketNotifier.Type.Read)
-    notifier.activated.connect(lambda: (listener.recv(1), window.close(), app.quit()))
+    for act in partial(listener.recv, 1), window.quit_now, app.quit:
+        notifier.activated.connect(lambda *_, act=act: act())
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, lambda *_: None)
 
@@ -58,8 +64,9 @@ def main() -> None:
 
 
 def _diagnose(warnings: list[str]) -> tuple[str, str]:
-    if any("could not connect to display" in text.lower() for text in warnings) or not (
-        os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}
+    if sys.platform == "linux" and (
+        any("could not connect to display" in text.lower() for text in warnings)
+        or not (os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
     ):
         return "there is no display to open a window on.", NO_DISPLAY
     if platform := os.environ.get("QT_QPA_PLATFORM", "").removeprefix("xcb"):
@@ -68,5 +75,9 @@ def _diagnose(warnings: list[str]) -> tuple[str, str]:
 
 
 def _give_up(cause: str, advice: str) -> NoReturn:
+    if sys.platform == "win32" and sys.stderr is None:  # digitpad-window has no console
+        import ctypes
+
+        ctypes.windll.user32.MessageBoxW(None, f"{cause}\n{advice}", "digitpad", 0x10)
     print(f"digitpad: {cause}\n{advice}", file=sys.stderr, flush=True)
     os._exit(1)

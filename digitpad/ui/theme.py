@@ -1,22 +1,27 @@
 """Colours, icons and the style sheet, in light and in dark."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from string import Template
 
 import numpy as np
 from PySide6.QtCore import QDir, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
-from digitpad.basics import Bytes, Floats
+from digitpad.common.arrays import Bytes, Floats
 from digitpad.storage.bundled import RESOURCES
 
 Role = QPalette.ColorRole
+GOLDEN_RATIO = 0.618  # its multiples spread hues evenly, however many there are
+SIZES = (2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 24)  # in pixels; the style sheet's $px4 is 4 times the zoom
 
 
 @dataclass(frozen=True)
 class Theme:
+    """The window's colours, and how much larger than usual everything is."""
+
     window: str
     card: str
     line: str
@@ -28,7 +33,15 @@ class Theme:
     alarm: str
     alarm_tint: str
     scale: tuple[str, ...]  # for weights: from against, through zero, to for
-    runs: tuple[str, ...]  # the last is the shipped reader's
+    runs: tuple[str, ...]
+    zoom: float = 1.0
+
+    def run_colour(self, number: int) -> str:
+        """Every number has its own. The shipped reader's is −1."""
+        if number < len(self.runs):
+            return self.muted if number < 0 else self.runs[number]
+        lightness = QColor(self.runs[0]).lightnessF() - 0.12 * (number % 2)
+        return QColor.fromHslF(number * GOLDEN_RATIO % 1, 0.6, lightness).name()
 
     def washed(self, colour: str) -> QColor:
         """Nearly the card's colour. It is opaque, since a faded line darkens wherever it crosses itself."""
@@ -71,7 +84,7 @@ LIGHT = Theme(
     alarm="#b3261e",
     alarm_tint="#fdeae8",
     scale=("#a5151f", "#ee8468", "#f5f5f5", "#6aa7e0", "#12489e"),
-    runs=("#2563d6", "#e0750b", "#13915c", "#c9357f", "#7a52d1", "#0c97ad", "#9a7b0a", "#d03b32", "#566070"),
+    runs=("#2563d6", "#e0750b", "#13915c", "#c9357f", "#7a52d1", "#0c97ad", "#9a7b0a", "#d03b32"),
 )
 DARK = Theme(
     window="#14171c",
@@ -85,24 +98,31 @@ DARK = Theme(
     alarm="#ff9a8f",
     alarm_tint="#442522",
     scale=("#ffa184", "#c0392f", "#14171c", "#2268c9", "#96d0ff"),
-    runs=("#6ea4ff", "#ffa94d", "#4fd39a", "#ff7eb9", "#b397ff", "#4ccfe3", "#dcc050", "#ff7b70", "#aab3c2"),
+    runs=("#6ea4ff", "#ffa94d", "#4fd39a", "#ff7eb9", "#b397ff", "#4ccfe3", "#dcc050", "#ff7b70"),
 )
 
 
 def current_theme() -> Theme:
-    return DARK if _palette_is_dark() else LIGHT
+    zoom = QApplication.font().pointSizeF() / _system_look()[0].pointSizeF()
+    return _zoomed(DARK if _palette_is_dark() else LIGHT, round(zoom, 2))
 
 
-def apply_theme(window: QWidget, name: str) -> None:
+def apply_theme(window: QWidget, name: str, zoom: float) -> None:
     """`name` is "light", "dark" or "system"."""
+    font = QFont(_system_look()[0])
+    font.setPointSizeF(font.pointSizeF() * zoom)
     theme = {"light": LIGHT, "dark": DARK}.get(name, DARK if _system_is_dark() else LIGHT)
-    window.setStyleSheet("")  # while a sheet is set, widgets hold on to their old palette
+    window.setStyleSheet("")  # while a sheet is set, widgets hold on to their old palette and font
     QApplication.setPalette(theme.palette())
+    if font != QApplication.font():
+        QApplication.setFont(font)
+    window.setFont(font)
     QDir.setSearchPaths("digitpad", [str(RESOURCES)])
-    sheet = (RESOURCES / "window.qss").read_text("utf-8")
-    for key, value in sorted(vars(theme).items(), reverse=True):  # alarm_tint before alarm
-        sheet = sheet.replace(f"@{key}", str(value))
-    window.setStyleSheet(sheet)
+    sizes = {f"px{size}": f"{round(size * zoom)}px" for size in SIZES}
+    sizes["font_size"] = f"{font.pointSizeF():g}pt"
+    window.setStyleSheet(
+        Template((RESOURCES / "window.qss").read_text("utf-8")).substitute(vars(theme) | sizes)
+    )
 
 
 def faded(colour: str, opacity: float) -> QColor:
@@ -114,7 +134,7 @@ def faded(colour: str, opacity: float) -> QColor:
 @cache
 def icon(name: str, colour: str) -> QIcon:
     svg = (
-        '<svg xmlns="http://www.w3.org/2000/svg" width="48" height="48" viewBox="0 0 24 24">'
+        '<svg xmlns="http://www.w3.org/2000/svg" width="72" height="72" viewBox="0 0 24 24">'
         f'<path d="{_icon_paths()[name]}" fill="none" stroke="{colour}" stroke-width="1.9" '
         'stroke-linecap="round" stroke-linejoin="round" opacity="{}"/></svg>'
     )
@@ -132,16 +152,18 @@ def _palette_is_dark() -> bool:
 
 def _system_is_dark() -> bool:
     scheme = QGuiApplication.styleHints().colorScheme()
-    return _launched_dark() if scheme == Qt.ColorScheme.Unknown else scheme == Qt.ColorScheme.Dark
+    return _system_look()[1] if scheme == Qt.ColorScheme.Unknown else scheme == Qt.ColorScheme.Dark
 
 
-def _launched_dark() -> bool:
-    """Some desktops name no scheme, and only hand over a palette; we note it before replacing it."""
-    app = QApplication.instance()
-    assert app
-    if app.property("launched_dark") is None:
-        app.setProperty("launched_dark", _palette_is_dark())
-    return bool(app.property("launched_dark"))
+@cache
+def _system_look() -> tuple[QFont, bool]:
+    """The font, and whether the palette is dark, before we replace them. Some desktops name no scheme."""
+    return QApplication.font(), _palette_is_dark()
+
+
+@cache
+def _zoomed(theme: Theme, zoom: float) -> Theme:
+    return replace(theme, zoom=zoom)
 
 
 @cache

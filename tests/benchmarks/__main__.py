@@ -15,9 +15,9 @@ import numpy as np
 import pandas
 
 import digitpad
-from digitpad.learn.data import Dataset
-from digitpad.learn.recipe import RECIPES
 from digitpad.storage import bundled
+from digitpad.training.data import Dataset
+from digitpad.training.recipe import RECIPES
 from tests import scenes
 from tests.benchmarks import peers
 from tests.storage.saving import KAGGLE, save_idx

@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from digitpad.learn.recipe import RECIPES
-from digitpad.storage import user
+from digitpad.storage import preferences, taught
+from digitpad.training.recipe import RECIPES
 from tests import scenes
 from tests.ui.driver import LEFT, Driver, wait, wait_until
 
@@ -18,7 +18,7 @@ POINTER_HZ = 125
 
 
 def idle_window():
-    user.update_preferences(train_at_launch=False)
+    preferences.update(train_at_launch=False)
     app = Driver()
     app.window.toolbar.pace.setCurrentIndex(1)
     app.settle()
@@ -65,14 +65,14 @@ class Pen(QObject):
                 QTest.mousePress(self.app.canvas, LEFT, pos=self.path[0])
             else:
                 QTest.mouseMove(self.app.canvas, self.path[index])
-            self.waiting.append((due, self.app.pad.drawing))
+            self.waiting.append((due, self.app.sketch.drawing))
 
     def eventFilter(self, window, event):
         if event.type() != QEvent.Type.UpdateRequest:
             return False
-        shown = self.app.pad.answer.image if self.app.pad.answer else ()
+        shown = self.app.canvas.pixels  # the canvas and the answer are set together
         window.event(event)  # paints and flushes
-        answered = [vars(drawing).get("framed") is shown for _, drawing in self.waiting]
+        answered = [vars(drawing).get("cells") is shown for _, drawing in self.waiting]
         count = max(np.flatnonzero(answered), default=-1) + 1
         self.delays += [time.perf_counter() - due for due, _ in self.waiting[:count]]
         del self.waiting[:count]
@@ -109,7 +109,11 @@ def stopping():
         for index, moment in enumerate(np.linspace(5, {"classic": 150, "reader": 2200}.get(recipe, 800), 16)):
             app.start(recipe)
             wait(int(moment))
-            trainer, kind, start = app.controls._trainer, ["pause", "stop"][index % 2], time.perf_counter()
+            trainer, kind, start = (
+                (app.controls._current or [None])[0],
+                ["pause", "stop"][index % 2],
+                time.perf_counter(),
+            )
             if trainer:
                 getattr(app.do, kind).trigger()
                 wait_until(lambda trainer=trainer: trainer.waiting or not trainer.is_alive())
@@ -134,13 +138,15 @@ def teaching():
     """From the click to the new answer, with no digits taught before and with a thousand."""
     app, seconds = idle_window(), {}
     for count in 0, 1000:
-        for image, label in zip(*vars(app.session.data.mnist.digits[:count]).values(), strict=True):
-            user.write_example(user.Example.new(image, int(label)))
+        digits = app.session.data.mnist.digits[:count]
+        for index, (image, label) in enumerate(zip(digits.images, digits.labels, strict=True)):
+            taught.write(taught.TaughtDigit(f"{index}.json", image, int(label)))
         app.session.teacher.refit()
         app.settle()
         app.write(3 + count // 500)
         start = time.perf_counter()
-        app.pad.teach(8)
+        app.answers.prefer_reader(True)
+        app.session.teach("8")
         wait_until(lambda: app.answer == "8")
         seconds[count] = time.perf_counter() - start
     return seconds

@@ -1,5 +1,6 @@
 import io
 import struct
+import sys
 import zlib
 from pathlib import Path
 
@@ -29,9 +30,11 @@ def rotated_by_exif(image):
     return image.transpose(Image.Transpose.ROTATE_90), {"exif": exif}
 
 
+# Orientation 6, and a resolution that is text.
+MISTYPED = b"Exif\0\0II*\0" + struct.pack("<IHHHIIHHI4sI", 8, 2, 0x0112, 3, 1, 6, 0x011A, 2, 4, b"abc", 0)
 DEEP = Image.fromarray((60_000 - 40_000 * COVER).astype(np.uint16))
 FILES = {
-    **{f"plain.{suffix}": (GREY, {}) for suffix in ("png", "jpg", "webp", "bmp", "gif", "tiff")},
+    **{f"plain.{suffix}": (GREY, {}) for suffix in ("png", "jpg", "webp", "avif", "bmp", "gif", "tiff")},
     "light.png": (scenes.as_image(255 * COVER), {}),
     "black on nothing.png": (rgba(0), {}),
     "white on nothing.png": (rgba(255), {}),
@@ -46,6 +49,8 @@ FILES = {
     "float.tiff": (Image.fromarray(COVER), {}),
     "cmyk.jpg": (GREY.convert("CMYK"), {}),
     "turned.jpg": rotated_by_exif(GREY),
+    "junk tags.jpg": (GREY, {"exif": b"Exif\0\0II*\0junk"}),
+    "mistyped tag.jpg": (GREY.transpose(Image.Transpose.ROTATE_90), {"exif": MISTYPED}),
     "turned.tiff": rotated_by_exif(GREY),
     "turned 16 bits.png": rotated_by_exif(DEEP),
 }
@@ -58,6 +63,14 @@ def test_formats(tmp_path, name):
     answer = digitpad.predict(tmp_path / name)
     assert (answer.digit, answer.doubt) == (2, False)
     assert abs(answer.image.astype(int) - digitpad.predict(GREY).image).mean() < 6
+
+
+def test_without_the_heif_library_other_formats_still_open(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    GREY.save(tmp_path / "two.webp")
+    assert digitpad.predict(tmp_path / "two.webp").digit == 2
+    with pytest.raises(InputError, match="HEIC"):
+        digitpad.predict(FIXTURES / "two.heic")
 
 
 def test_heic():

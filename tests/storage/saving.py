@@ -4,6 +4,7 @@ import gzip
 import struct
 
 import numpy as np
+from PIL import Image
 
 KAGGLE = ["label", *(f"pixel{index}" for index in range(784))]
 
@@ -21,14 +22,26 @@ def save_idx(folder, digits, name="train-{kind}-idx{dims}-ubyte", zipped=False):
     return paths
 
 
+def save_pictures(folder, examples, side=28):
+    for index, (image, name) in enumerate(zip(examples.images, names(examples), strict=True)):
+        (inner := folder / name.replace("/", " or ")).mkdir(parents=True, exist_ok=True)
+        Image.fromarray(image).resize((side, side)).save(inner / f"{index}.png")
+
+
 def table(digits, pixel=str):
     pixels = digits.images.reshape(-1, 784).tolist()
-    return [[str(label), *map(pixel, row)] for label, row in zip(digits.labels, pixels, strict=True)]
+    return [
+        [digits.classes[label], *map(pixel, row)] for label, row in zip(digits.labels, pixels, strict=True)
+    ]
 
 
 def text(rows, separator=",", end="\n"):
     return "".join(separator.join(row) + end for row in rows)
 
 
+def names(examples):
+    return np.array(examples.classes)[examples.labels]
+
+
 def same(one, other):
-    return np.array_equal(one.images, other.images) and np.array_equal(one.labels, other.labels)
+    return np.array_equal(one.images, other.images) and np.array_equal(names(one), names(other))

@@ -14,8 +14,8 @@ from PIL import Image
 
 import digitpad
 from digitpad import InputError, open_dataset
-from digitpad.basics import Cancelled
-from digitpad.learn.data import Digits
+from digitpad.common.progress import Cancelled
+from digitpad.model.examples import Examples
 from tests.storage.saving import KAGGLE, idx_bytes, same, save_idx, table, text
 
 FASHION = Path("/usr/share/datasets/fashion-mnist")
@@ -59,11 +59,12 @@ def test_idx_opens_by_folder_or_by_any_file(tmp_path, train, test, name, zipped)
 
 
 def test_emnist_digits_are_chosen_and_turned_upright(tmp_path, train):
-    stored = Digits(train.images.mT, train.labels)
+    stored = Examples(train.images.mT, train.labels)
     save_idx(tmp_path, stored, "emnist-digits-train-{kind}-idx{dims}-ubyte.gz", zipped=True)
     save_idx(tmp_path, stored[:5], "emnist-balanced-train-{kind}-idx{dims}-ubyte.gz", zipped=True)
     assert same(open_dataset(tmp_path).digits, train)
-    assert "transposed" in open_dataset(tmp_path).notes[0]
+    left_out, turned = open_dataset(tmp_path).notes
+    assert ("emnist-balanced" in left_out, "transposed" in turned) == (True, True)
 
 
 def test_two_sets_in_a_folder_are_not_guessed_between(tmp_path, train):
@@ -129,7 +130,7 @@ def test_each_part_is_turned_by_itself(tmp_path, train, test):
 def test_zeros_and_ones_are_black_and_white_in_any_format(tmp_path, train):
     inked = train.images > 127
     np.savez(tmp_path / "d.npz", x=inked * 1.0000001, y=train.labels)
-    for path in tmp_path / "d.npz", save_idx(tmp_path, Digits(inked.astype(np.uint8), train.labels))[0]:
+    for path in tmp_path / "d.npz", save_idx(tmp_path, Examples(inked.astype(np.uint8), train.labels))[0]:
         assert (open_dataset(path).digits.images == 255 * inked).all()
 
 
@@ -146,7 +147,7 @@ def test_a_validation_folder_is_the_test_part_if_there_is_no_other(tmp_path, tra
     for part, index in ("train", 0), ("val", 1):
         (folder := tmp_path / part / str(train.labels[index])).mkdir(parents=True)
         Image.fromarray(train.images[index]).save(folder / "digit.png")
-    assert open_dataset(tmp_path).own_test.labels == train.labels[1]
+    assert open_dataset(tmp_path).own_test.present == (str(train.labels[1]),)
 
 
 def test_a_folder_of_pictures(tmp_path, train):
@@ -158,7 +159,7 @@ def test_a_folder_of_pictures(tmp_path, train):
     dataset = open_dataset(tmp_path)
     assert (dataset.digits.counts == train.counts).all()
     assert digitpad.evaluate(data=dataset).accuracy == 1
-    [note] = dataset.notes
+    [note] = (note for note in dataset.notes if note.startswith("Left out"))
     assert "broken.png" in note
 
 
@@ -173,7 +174,7 @@ def test_a_folder_of_pictures(tmp_path, train):
         (lambda good: b"\n<!DOCTYPE html><title>404</title>", "HTML page"),
         (lambda good: good[:4] + struct.pack(">I", 39) + good[8:], "39 images, but .* has 40 labels"),
         (lambda good: good[:4] + struct.pack(">I", 4 * 10**9) + good[8:], "claims 4,000,000,000 images"),
-        (lambda good: good[:8] + struct.pack(">II", 32, 32) + good[16:], "32×32, not 28×28"),
+        (lambda good: good[:8] + struct.pack(">II", 32, 20) + good[16:], "32×20, not grey squares"),
         (lambda good: gzip.compress(good + bytes(10**7), 1), "goes on after the 40"),
     ],
 )
@@ -187,8 +188,8 @@ def test_a_bad_idx_file_is_refused(tmp_path, train, spoil, cause):
 
 def test_bad_or_missing_labels_are_refused(tmp_path, train):
     images, labels = save_idx(tmp_path, train)
-    labels.write_bytes(labels.read_bytes()[:-1] + b"\x0b")
-    with pytest.raises(InputError, match=f"{labels.name}: image 40 has the label 11"):
+    labels.write_bytes(labels.read_bytes()[:-1])
+    with pytest.raises(InputError, match=f"{labels.name}: the file is truncated"):
         open_dataset(images)
     labels.unlink()
     with pytest.raises(InputError, match="labels file is missing"):

@@ -12,12 +12,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 import digitpad
 from digitpad import InputError
-from digitpad.learn.features import FEATURES
-from digitpad.storage import files, user
+from digitpad.features import FEATURES
+from digitpad.storage import files, preferences, taught
 from digitpad.storage.lessons import read_lesson
+from tests.storage.saving import table, text
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 
@@ -61,21 +63,21 @@ def test_models_of_format_1_still_give_the_same_answers(mnist, features):
 
 
 def test_the_users_files_of_format_1_still_open(mnist):
-    shutil.copytree(VERSION_1 / "taught", user.taught_folder())
-    [example] = map(user.read_example, user.taught_names())
+    shutil.copytree(VERSION_1 / "taught", taught.folder())
+    [example] = map(taught.read, taught.names())
     assert (example.image == mnist.digits.images[0]).all()
     assert example.digit == 5
-    user.preferences_path().parent.mkdir(parents=True)
-    shutil.copy(VERSION_1 / "settings.json", user.preferences_path())
-    assert user.read_preferences()["theme"] == "dark"
-    lesson = read_lesson(VERSION_1 / "lesson.toml")
-    assert (lesson.axis, lesson.runs[0][1].learning_rate, len(lesson.drawing)) == ("log seconds", 0.1, 2)
+    preferences.path().parent.mkdir(parents=True)
+    shutil.copy(VERSION_1 / "settings.json", preferences.path())
+    assert preferences.read() == preferences.Preferences("dark", train_at_launch=False, runs_open=True)
+    [page] = read_lesson(VERSION_1 / "lesson.toml").pages
+    assert (page.axis, page.run[0].recipe.learning_rate, page.drawing.count("|")) == ("log seconds", 0.1, 1)
 
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"format_version": 2}, "version 2, from a newer digitpad"),
+        ({"format_version": 3}, "version 3, from a newer digitpad"),
         ({"weights": np.zeros((10, 5))}, "shape"),
         ({"bias": np.full(10, np.nan)}, "not finite"),
         ({"run": "{"}, "damaged"),
@@ -103,6 +105,34 @@ def test_damage_never_changes_a_model_unnoticed(tmp_path, place, damage):
         assert "model.npz: " in str(error)
     else:
         assert (theta == digitpad.load(VERSION_1 / "directions.npz").model.theta).all()
+
+
+def test_exported_weights_with_their_header_score_as_the_model_does(tmp_path, classic, mnist):
+    digitpad.export_weights(classic, tmp_path / "weights.txt")
+    _, classes, biases = (
+        line.split(": ")[-1] for line in (tmp_path / "weights.txt").read_text().splitlines()[:3]
+    )
+    scores = mnist.test.images.reshape(-1, 784) / 255 @ np.loadtxt(tmp_path / "weights.txt").T + np.float64(
+        biases.split()
+    )
+    assert json.loads(classes) == list("0123456789")
+    assert np.mean(scores.argmax(axis=1) == mnist.test.labels) == pytest.approx(
+        classic.test_accuracy, abs=2e-4
+    )
+
+
+@pytest.mark.parametrize("write", [digitpad.save, digitpad.export_weights, digitpad.export_history])
+def test_a_model_dataset_or_picture_is_not_replaced_with_another_kind(saved, classic, mnist, write):
+    np.savez(dataset := saved.with_name("data.npz"), x=mnist.test.images[:3], y=mnist.test.labels[:3])
+    (rows := saved.with_name("data.csv")).write_text(text(table(mnist.test[:3])))
+    Image.fromarray(mnist.test.images[0]).save(picture := saved.with_name("seven.png"))
+    for path in dataset, rows, picture, *[saved] * (write is not digitpad.save):
+        before = path.read_bytes()
+        with pytest.raises(InputError, match="will not be replaced"):
+            write(classic, path)
+        assert path.read_bytes() == before
+    for _ in range(2):
+        write(classic, saved.with_name("its own"))
 
 
 def test_exports(tmp_path, classic):
@@ -162,6 +192,6 @@ def test_any_slip_in_a_lesson_gives_a_lesson_or_a_refusal(tmp_path, place, slip)
     at = int(place * len(content))
     (tmp_path / "mine.toml").write_text(content[:at] + slip + content[at + 1 :])
     try:
-        assert read_lesson(tmp_path / "mine.toml").runs
+        assert read_lesson(tmp_path / "mine.toml").pages[0].run
     except InputError as error:
         assert "mine.toml: " in str(error)

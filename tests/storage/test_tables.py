@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.datasets import load_digits
 
 from digitpad import InputError, open_dataset
-from digitpad.learn.data import Digits
-from digitpad.storage.datasets import checks
-from tests.storage.saving import KAGGLE, same, table, text
+from digitpad.model.examples import Examples
+from digitpad.storage.datasets import limits
+from tests.storage.saving import KAGGLE, names, same, table, text
 
 GRID = ["label", *(f"{row}x{column}" for row in range(1, 29) for column in range(1, 29))]
 NUMBERED = [str(index) for index in range(785)]
@@ -57,8 +58,8 @@ WAYS = {
     "255.0": lambda d: text(table(d, "{:.1f}".format)),
     "savetxt": lambda d: text([[f"{float(cell):.18e}" for cell in row] for row in table(d)], " "),
     "savetxt with a header": lambda d: text([["#", *KAGGLE], *table(d)], " "),
-    "dark on light": lambda d: text(table(Digits(~d.images, d.labels))),
-    "transposed": lambda d: text(table(Digits(d.images.mT, d.labels))),
+    "dark on light": lambda d: text(table(Examples(~d.images, d.labels))),
+    "transposed": lambda d: text(table(Examples(d.images.mT, d.labels))),
     "CRLF": lambda d: text([KAGGLE, *table(d)], end="\r\n"),
     "CR": lambda d: text(table(d), end="\r"),
     "semicolons": lambda d: text([KAGGLE, *table(d)], ";"),
@@ -112,9 +113,6 @@ def test_a_set_of_zeros_only(tmp_path, mnist):
         (0, "", ", column 1.* is empty"),
         (9, "abc", ", column 10.* is not a number: 'abc'"),
         (9, "nan", ", column 10.* is nan"),
-        (9, "256", ", column 10.* is 256; pixels must be"),
-        (9, "-1", ", column 10.* is -1; pixels must be"),
-        (0, "10", " has the label 10"),
         (0, "2.5", " has the label 2.5"),
         (9, None, " .*short"),
     ],
@@ -135,8 +133,8 @@ def test_a_bad_cell_is_refused_with_its_place(tmp_path, mnist, header, row, colu
         (lambda d: text([KAGGLE]), "no images"),
         (lambda d: text([*table(d), ["1"] * 786]), "line 6 is too long"),
         (lambda d: text(table(d))[:-500], "line 5 is too short"),
-        (lambda d: text(row[:65] for row in table(d)), "65 cells"),
-        (lambda d: "name,age\nAda,36\n", "not a table of digits"),
+        (lambda d: text(row[:70] for row in table(d)), "70 cells"),
+        (lambda d: "name,age\nAda,36\n", "not a table of images"),
         (lambda d: gzip.compress(b"0" * 10**7), "limit of 100,000 characters"),
         (lambda d: gzip.compress(b"\n" * 10**7), "limit of .* empty lines"),
         (lambda d: gzip.compress(text(table(d)).encode())[:-30], "truncated"),
@@ -148,7 +146,7 @@ def test_refusals(tmp_path, mnist, content, cause):
 
 
 def test_too_many_rows_are_refused(tmp_path, mnist, monkeypatch):
-    monkeypatch.setattr(checks, "MOST_IMAGES", 10)
+    monkeypatch.setattr(limits, "MOST_IMAGES", 10)
     with pytest.raises(InputError, match="limit of 10 images"):
         read(tmp_path, text(table(mnist.digits[:11])))
 
@@ -169,7 +167,7 @@ def test_damage_is_refused_or_spoils_one_row_at_most(tmp_path, mnist, way, place
         assert "digits.csv: " in str(error)
     else:
         assert len(digits) == 12
-        assert np.count_nonzero(digits.labels != mnist.digits.labels[:12]) <= 1
+        assert np.count_nonzero(names(digits) != names(mnist.digits[:12])) <= 1
 
 
 @pytest.mark.parametrize("place", [0, 784])
@@ -177,3 +175,35 @@ def test_a_table_that_is_sorted_by_digit_keeps_its_labels(tmp_path, mnist, place
     digits = mnist.digits[np.r_[np.flatnonzero(mnist.digits.labels == 0)[:600], :20]]
     (tmp_path / "sorted.csv").write_text(text(label_at(place, table(digits))))
     assert same(open_dataset(tmp_path / "sorted.csv").digits, digits)
+
+
+@pytest.mark.parametrize(("cell", "pixel"), [("256", 255), ("-1", 0), ("999", None), ("-400", None)])
+def test_an_overshoot_is_clipped_but_a_stray_value_is_refused_with_its_place(tmp_path, mnist, cell, pixel):
+    rows = table(digits := mnist.digits[np.arange(300)])
+    rows[280][9] = cell
+    if pixel is None:
+        with pytest.raises(
+            InputError, match=f"line 281, column 10 is {cell}, but the other pixels run from 0 to 255"
+        ):
+            read(tmp_path, text(rows))
+    else:
+        digits.images[280, 0, 8] = pixel
+        assert same(read(tmp_path, text(rows)), digits)
+
+
+@pytest.mark.parametrize(
+    "way", ["Kaggle", "no header", "label last, no header", "semicolons", "quoted", "UTF-16"]
+)
+def test_labels_may_be_words_in_any_script(tmp_path, mnist, way):
+    words = ("nul", "один", "二", "drei mal", "Ⅳ", "=5", "<b>", "sept", "huit", "नौ")
+    digits = Examples(mnist.digits.images[:20], mnist.digits.labels[:20], words)
+    assert same(read(tmp_path, WAYS[way](digits)), digits)
+
+
+def test_a_table_of_smaller_squares_is_resized(tmp_path):
+    images, labels = load_digits(return_X_y=True)
+    np.savetxt(tmp_path / "small.csv", np.column_stack([images, labels]), "%d", ",")
+    dataset = open_dataset(tmp_path / "small.csv")
+    assert (dataset.digits.labels == labels).all()
+    assert dataset.digits.images.max() == 255
+    assert "8×8" in " ".join(dataset.notes)

@@ -4,25 +4,25 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from digitpad.storage import bundled, user
+from digitpad.storage import preferences
 from tests.ui.driver import Driver
 
 
 @pytest.fixture
 def launch(qapp, small, monkeypatch):
     """Opens windows on a small MNIST, and fails the test if one leaves a thread behind."""
-    monkeypatch.setattr(bundled, "mnist", lambda _progress: small)
+    monkeypatch.setattr("digitpad.storage.datasets.open.mnist", lambda _progress: small)
     drivers = []
 
-    def launch(**preferences):
-        if preferences:
-            user.update_preferences(**preferences)
+    def launch(**liked):
+        if liked:
+            preferences.update(**liked)
         drivers.append(Driver())
         return drivers[-1]
 
     yield launch
     for driver in drivers:
-        driver.window.close()
+        driver.window.quit_now()
         driver.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert threading.enumerate() == [threading.main_thread()]

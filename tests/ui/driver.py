@@ -2,13 +2,16 @@
 
 import time
 
-from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QAction, QColor, QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QWidget
 
-from digitpad.learn.recipe import RECIPES
+from digitpad.ink.drawing import Drawing
+from digitpad.ink.styles import parse_curves
+from digitpad.training.recipe import RECIPES
 from digitpad.ui import create_window
-from digitpad.ui.widgets.kit import central_square
 from tests import scenes
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -22,7 +25,7 @@ def wait(milliseconds):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 20
     while not condition():
         assert time.monotonic() < deadline, "the window hangs"
         wait(3)
@@ -32,11 +35,46 @@ def click(widget, at=None):
     QTest.mouseClick(widget, LEFT, pos=at or widget.rect().center())
 
 
+def pixels(widget, box=None):
+    """What a widget paints, or a part of it, as RGB."""
+    image = (
+        widget.grab(box.toRect() if box else widget.rect())
+        .toImage()
+        .convertToFormat(QImage.Format.Format_RGBX8888)
+    )
+    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4)[..., :3].astype(int)
+
+
+def share_in(colour, widget, box=None):
+    """The share of the painted pixels that are near a colour."""
+    return np.mean(abs(pixels(widget, box) - QColor(colour).getRgb()[:3]).max(axis=2) < 30)
+
+
+def box_of(view, target):
+    view.grab()
+    return view.targets[target]
+
+
+def click_on(view, target):
+    click(view, box_of(view, target).center().toPoint())
+
+
+def click_row(view, row):
+    wait(5)
+    click(view.viewport(), view.visualRect(view.model().index(row)).center())
+
+
 class Driver:
     def __init__(self):
         self.window = create_window()
         self.session, self.do = self.window.session, self.window.do
-        self.runs, self.pad, self.controls = self.session.runs, self.session.pad, self.session.controls
+        self.runs, self.controls, self.answers = (
+            self.session.runs,
+            self.session.controls,
+            self.session.answers,
+        )
+        self.sketch, self.panels, self.tabs = self.session.sketch, self.window.panels, self.window.panels.tabs
+        self.plot = self.panels.curves.plots["loss"]
         self.canvas = self.window.findChild(QWidget, "canvas")
         self.window.show()
         self.window.activateWindow()
@@ -51,12 +89,40 @@ class Driver:
         banner = self.window.messages.error
         return banner.text.text() if banner.isVisible() else ""
 
+    @property
+    def bars(self):
+        return np.array(self.panels.drawing.bars.chart.probabilities)
+
+    @property
+    def maps(self):
+        return self.tabs.weights.grid.chart.maps
+
+    def action(self, words):
+        return next(action for action in self.window.findChildren(QAction) if words in action.text())
+
+    def teach(self, label):
+        next(
+            action for action in self.panels.drawing.teach_menu.actions() if action.text() == str(label)
+        ).trigger()
+        self.settle()
+
+    def drop(self, path):
+        content, keys = QMimeData(), Qt.KeyboardModifier.NoModifier
+        content.setUrls([QUrl.fromLocalFile(str(path))])
+        self.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, LEFT, keys))
+        self.settle()
+
+    def draw(self, curves):
+        """Curves as a lesson gives them, without clearing first."""
+        for stroke in Drawing.through(parse_curves(curves)).strokes:
+            self.stroke([*stroke[::12] / 28, stroke[-1] / 28])
+
     def settle(self):
         wait_until(lambda: not self.controls.busy and not self.session.jobs.running)
 
     def at(self, x, y):
         """The place on the canvas that is these shares of the way across and down."""
-        square = central_square(self.canvas)
+        square = self.canvas.square
         return QPoint(round(square.left() + x * square.width()), round(square.top() + y * square.height()))
 
     def stroke(self, points, button=LEFT, lift=True):
@@ -89,4 +155,5 @@ class Driver:
         dialog = next(dialog for dialog in self.window.findChildren(QFileDialog) if dialog.isVisible())
         dialog.findChild(QWidget, "fileNameEdit").setText(str(path))
         dialog.accept()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.settle()

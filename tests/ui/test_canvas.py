@@ -4,31 +4,18 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QGuiApplication, QImage, QInputDevice, QPointingDevice, QTabletEvent
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QInputDevice, QPointingDevice, QTabletEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from digitpad.storage import bundled, user
+from digitpad.storage import bundled, preferences, taught
+from digitpad.ui.theme import LIGHT
 from tests import scenes
-from tests.ui.driver import LEFT, RIGHT, click, wait_until
+from tests.ui.driver import LEFT, RIGHT, box_of, click, click_row, share_in, wait_until
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 DASH = [(0.2, 0.5), (0.8, 0.5)]
-
-
-def drop(app, path):
-    content = QMimeData()
-    content.setUrls([QUrl.fromLocalFile(str(path))])
-    app.window.dropEvent(
-        QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier)
-    )
-    app.settle()
-
-
-def teach(app, digit):
-    app.do.teach_menu.actions()[digit].trigger()
-    app.settle()
 
 
 @pytest.mark.parametrize(("size", "corner"), [(0.9, (0.05, 0.05)), (0.25, (0.72, 0.02))])
@@ -38,16 +25,16 @@ def test_every_digit_is_read_at_any_size_and_place(app, size, corner):
         app.write(digit, size, corner)
         assert app.answer == str(digit)
     app.do.clear.trigger()
-    assert (app.answer, app.window.drawing.bars.probabilities) == ("", None)
+    assert (app.answer, app.bars.any()) == ("", False)
 
 
 def test_without_normalising_a_corner_digit_fails(app):
     app.train()
     app.write(0, 0.35, (0.62, 0.02))
     assert app.answer == "0"
-    click(app.window.drawing.normalise, QPointF(8, 8).toPoint())
+    click(app.panels.drawing.normalise, QPointF(8, 8).toPoint())
     assert app.answer != "0"
-    assert (app.window.drawing.view.pixels == app.canvas.pixels).all()
+    assert (app.panels.drawing.view.pixels == app.canvas.pixels).all()
 
 
 def test_the_answer_follows_the_pen_and_doubt_waits_for_it_to_lift(app):
@@ -56,8 +43,8 @@ def test_the_answer_follows_the_pen_and_doubt_waits_for_it_to_lift(app):
     assert app.answer.isdigit()
     QTest.mouseRelease(app.canvas, LEFT, pos=app.at(*DASH[-1]))
     assert app.answer.endswith("?")
-    assert app.window.drawing.note.text == ""
-    wait_until(lambda: "not look like a digit" in app.window.drawing.note.text)
+    assert app.panels.drawing.note.text == ""
+    wait_until(lambda: "not look like a digit" in app.panels.drawing.note.text)
 
 
 def test_a_click_leaves_a_dot_under_the_pointer(app):
@@ -115,8 +102,8 @@ def test_the_other_end_of_a_pen_erases(app):
 
 def test_a_test_digit_reaches_the_model_as_it_is_and_cannot_be_taught(app, small):
     app.press(Qt.Key.Key_R)
-    assert (small.own_test.images == app.pad.answer.image).all(axis=(1, 2)).any()
-    assert not app.window.drawing.teach.isEnabled()
+    assert (small.own_test.images == app.answers.answer.image).all(axis=(1, 2)).any()
+    assert not app.panels.drawing.teach.isEnabled()
     app.stroke(DASH)
     assert not app.do.teach.isEnabled()
 
@@ -128,7 +115,7 @@ def test_pictures_by_dialog_drop_and_paste(app, tmp_path):
         )
     app.choose_file(app.do.open_picture, tmp_path / "2.png")
     assert app.answer == "2"
-    drop(app, tmp_path / "3.png")
+    app.drop(tmp_path / "3.png")
     assert app.answer == "3"
     QGuiApplication.clipboard().setImage(QImage(str(tmp_path / "4.png")))
     app.do.paste.trigger()
@@ -137,7 +124,7 @@ def test_pictures_by_dialog_drop_and_paste(app, tmp_path):
     assert app.answer == "4"
 
     (tmp_path / "<b>bad.png").write_text("words")
-    drop(app, tmp_path / "<b>bad.png")
+    app.drop(tmp_path / "<b>bad.png")
     assert "<b>bad.png: it is damaged" in app.error
     assert app.window.messages.error.text.textFormat() == Qt.TextFormat.PlainText
     assert app.answer == "4"
@@ -146,8 +133,8 @@ def test_pictures_by_dialog_drop_and_paste(app, tmp_path):
 def test_teaching_lasts_and_removing_it_restores_the_reader(app, launch):
     app.write(7)
     app.press(Qt.Key.Key_1)
-    assert not user.taught_names()  # a stray key teaches nothing
-    teach(app, 1)
+    assert not taught.names()  # a stray key teaches nothing
+    app.teach(1)
     assert app.answer == "1"
 
     later = launch()
@@ -158,7 +145,7 @@ def test_teaching_lasts_and_removing_it_restores_the_reader(app, launch):
     later.do.show_taught.trigger()
     later.settle()
     dialog = later.window.taught_dialog
-    click(dialog.gallery.viewport(), dialog.gallery.cell(0).center().toPoint())
+    click_row(dialog.gallery, 0)
     click(dialog.remove)
     later.settle()
     assert later.answer == "7"
@@ -170,45 +157,93 @@ def test_teaching_lasts_and_removing_it_restores_the_reader(app, launch):
 
 def test_a_slip_of_the_finger_can_be_undone(app):
     app.write(3)
-    teach(app, 8)
+    app.teach(8)
     app.do.undo.trigger()
     app.settle()
-    assert (app.answer, user.taught_names()) == ("3", [])
+    assert (app.answer, taught.names()) == ("3", [])
 
 
 def test_two_windows_keep_each_others_digits(app, launch):
     other = launch()
     for driver, digit in (app, 2), (other, 5), (app, 6):
         driver.write(digit)
-        teach(driver, digit)
+        driver.teach(digit)
     other.window.close()
     assert [example.digit for example in app.session.teacher.examples] == [2, 5, 6]
 
 
 def test_damaged_files_neither_stop_the_launch_nor_get_deleted(launch, small, home):
-    user.write_example(user.Example.new(small.digits.images[0], 5))
-    (user.taught_folder() / "bad.json").write_text('{"format_version": 1, "digit": 3, "ima')
-    user.preferences_path().parent.mkdir(parents=True)
-    user.preferences_path().write_text("{my settings")
+    taught.write(taught.TaughtDigit("1.json", small.digits.images[0], 5))
+    (taught.folder() / "bad.json").write_text('{"format_version": 1, "digit": 3, "ima')
+    preferences.path().parent.mkdir(parents=True)
+    preferences.path().write_text("{my settings")
     app = launch()
     wait_until(lambda: "bad.json" in app.error)
     assert len(app.session.teacher.examples) == 1
     app.window.close()
     assert "{my settings" in [path.read_text() for path in home.rglob("*.json")]
-    assert "bad.json" in user.taught_names()
+    assert "bad.json" in taught.names()
 
 
 def test_a_digit_that_cannot_be_stored_is_not_claimed_as_learned(app, home):
     (home / "data").write_text("in the way")
     app.write(3)
-    teach(app, 8)
-    assert ("taught" in app.error, app.answer, app.window.drawing.note.text) == (True, "3", "")
+    app.teach(8)
+    assert ("taught" in app.error, app.answer, app.panels.drawing.note.text) == (True, "3", "")
 
 
 def test_the_panels_keep_up_with_training_while_the_pen_is_down(app):
     app.stroke([(0.5, 0.2), (0.5, 0.8)], lift=False)
     run = app.train(steps=50).run
-    wait_until(lambda: "test accuracy" in app.window.curves.status.text)
-    wait_until(lambda: np.array_equal(app.window.weights.grid.maps.values.reshape(10, -1), run.model.weights))
-    assert all([trace.run for trace in plot.drawn] == [run] for plot in app.window.curves.plots)
-    assert app.pad.pen_at and app.pad.run_answer.model is run.model
+    wait_until(lambda: "test accuracy" in app.panels.curves.status.text)
+    wait_until(lambda: np.array_equal(app.maps.values.reshape(10, -1), run.model.weights))
+    assert all(
+        [trace.lines.run for trace in plot.drawn] == [run] for plot in app.panels.curves.plots.values()
+    )
+    assert app.sketch.pen_at and app.answers.by_run[0].model is run.model
+
+
+def test_the_bars_are_painted_as_high_as_the_probabilities(app):
+    app.write(3)
+    bars = app.panels.drawing.bars
+    assert (
+        share_in(LIGHT.text, bars, box_of(bars, 3)) > 0.3 > 0.03 > share_in(LIGHT.text, bars, box_of(bars, 8))
+    )
+
+
+def test_t_and_a_digit_teach_without_mnemonics(app):
+    app.write(7)
+    menu = app.panels.drawing.teach_menu
+    assert "&" not in "".join(action.text() for action in menu.actions())
+    QTest.keyClick(menu, "1")
+    app.settle()
+    assert (app.answer, app.panels.drawing.note.text) == ("1", "Learned. Undo takes that back.")
+
+
+def test_removing_all_taught_digits_can_be_undone_in_a_later_launch(app, launch):
+    for digit in 2, 5:
+        app.write(digit)
+        app.teach(digit)
+    app.do.show_taught.trigger()
+    app.settle()
+    click(app.window.taught_dialog.remove_all)
+    app.window.close()
+    later = launch()
+    assert not taught.names()
+    later.do.show_taught.trigger()
+    click(later.window.taught_dialog.undo)
+    wait_until(lambda: [example.digit for example in later.session.teacher.examples] == [2, 5])
+
+
+def test_only_the_model_that_answered_is_ever_taught(app):
+    app.train(steps=5)
+    app.write(3)
+    assert not app.do.teach.isEnabled()
+    click(app.panels.drawing.reader_side)
+    assert app.do.teach.isEnabled()
+
+
+def test_the_model_is_shown_the_image_that_its_features_describe(app):
+    app.draw("70,10 30,90")
+    seen = app.panels.drawing.view.pixels
+    assert np.ptp(np.nonzero(seen > 128)[1]) < np.ptp(np.nonzero(app.answers.answer.image > 128)[1]) - 3

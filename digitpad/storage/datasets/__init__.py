@@ -1,1 +1,1 @@
-"""Readers of labelled digits, one for each format. `storage.opening` chooses among them."""
+"""Readers of labelled images, one for each format. `open.py` chooses among them."""

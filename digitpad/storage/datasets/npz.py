@@ -1,72 +1,90 @@
-"""Keras's mnist.npz: x_train and y_train, and perhaps x_test and y_test."""
+"""numpy's files: an .npz like Keras's mnist.npz, and a folder of .npy files like Quick, Draw!'s."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 
-from digitpad.basics import DIGITS, PIXELS, SIDE, Array, Bytes, InputError, Progress
-from digitpad.learn.data import Digits
-from digitpad.learn.parallel import blocks
-from digitpad.storage.archives import Archive, open_archive
-from digitpad.storage.datasets import checks
+from digitpad.common.arrays import SIDE, Array
+from digitpad.common.errors import InputError
+from digitpad.common.wording import listed
+from digitpad.model.classes import MOST_CLASSES
+from digitpad.model.examples import Examples
+from digitpad.storage.archives import Archive, map_array, open_archive
+from digitpad.storage.datasets import labels, limits, pixels
+from digitpad.storage.datasets.reading import Parts, Reading, choose_parts, role_of
+from digitpad.storage.files import blaming
 
-_TRAIN_NAMES = [("x_train", "y_train"), ("x", "y"), ("images", "labels")]
-_TEST_NAMES = [("x_test", "y_test")]
+LONGEST_LABEL = 8 * MOST_CLASSES  # in bytes: a one-hot row of doubles
+_IMAGES = re.compile(r"(?i)images?|imgs?|data|inputs?|(?<![a-z])x|x(?![a-z])")
+_LABELS = re.compile(r"(?i)labels?|targets?|(?<![a-z])y|y(?![a-z])")
 
 
-def read(path: Path, progress: Progress) -> checks.Parts:
-    with open_archive(path, progress) as archive:
-        names = {name.lower(): name for name in archive.names}
-        found = ([pair for pair in known if set(pair) & set(names)] for known in (_TRAIN_NAMES, _TEST_NAMES))
-        parts = [_read_part(archive, *(names.get(name, name) for name in each[0])) for each in found if each]
-        if not parts:
+def read(path: Path, reading: Reading) -> Parts:
+    with open_archive(path, reading.progress) as archive:
+        images = [name for name in archive.names if _IMAGES.search(name) and not _LABELS.search(name)]
+        if "images" in images and "data" in images:  # scikit-learn keeps both the squares and the flat rows
+            images.remove("data")
+        train, test, _ = choose_parts(images)
+        if len(train) != 1:
             held = (
-                ", ".join(archive.names[:8])
+                listed(archive.names)
                 or "no arrays: if it is a zip file or a workbook, unpack it or save as CSV"
             )
             raise InputError(f"a dataset needs the arrays x_train and y_train, but it holds {held}.")
-    return parts[0], parts[1] if len(parts) > 1 else None
+        pairs = [(x, y) for x in train + test[:1] if (y := _labels_of(x, archive))]
+        if not pairs or pairs[0][0] != train[0]:
+            raise InputError(
+                f"it has no labels for {train[0]}: they need an array named like y_train or labels."
+            )
+        first, *others = (_read_part(archive, x, y, reading) for x, y in pairs)
+        if unused := [name for name in archive.names if not any(name in pair for pair in pairs)]:
+            reading.left_out(
+                f"the arrays {listed(unused)}", "only one training part and one labelled test part are used"
+            )
+    return first, others[0] if others else None
 
 
-def _read_part(archive: Archive, x: str, y: str) -> Digits:
-    count, *shape = archive.shape(x) or (0,)
-    checks.check_count(count)
-    checks.check_image_shape(tuple(shape))
-    checks.check_pairing(count, (archive.shape(y) or (0,))[0], y)
-    labels = archive.read(y, count * DIGITS * 8)
-    return from_arrays(archive.read(x, count * PIXELS * 8), labels, x, y)
+def read_classes(files: list[Path], reading: Reading) -> Parts:
+    """Each .npy file holds the images of one class, and is named after it."""
+    arrays = []
+    for file in files:
+        with blaming(file):
+            arrays.append(map_array(file))
+            limits.check_shape(arrays[-1].shape)
+    counts = [len(array) for array in arrays]
+    limits.check_count(sum(counts))
+    images = np.empty((sum(counts), SIDE, SIDE), np.uint8)
+    for index, (file, part) in enumerate(zip(files, np.split(images, np.cumsum(counts)), strict=False)):
+        reading.progress(index / len(files))
+        with blaming(file):
+            part[:] = pixels.as_images(arrays.pop(0), "it", reading)
+    names = [re.sub(r"^full[_-]numpy[_-]bitmap[_-]", "", file.stem) for file in files]
+    by_file = labels.labelled(images[: len(files)], names, lambda index: files[index].name, reading)
+    return Examples(images, by_file.labels.repeat(counts), by_file.classes), None
 
 
-def from_arrays(images: Array, labels: Array, x: str = "images", y: str = "labels") -> Digits:
-    """Digits from arrays as people keep them: flat or square, 0-255 or 0-1, labels plain or one-hot."""
-    checks.check_image_shape(images.shape[1:])
-    checks.check_count(len(images))
-    checks.check_pairing(len(images), len(labels) if labels.ndim else 0, y)
-    return Digits(_images(images.reshape(-1, PIXELS), x), _labels(labels.reshape(len(labels), -1), y))
+def from_arrays(
+    images: Array, values: Array, reading: Reading, x: str = "images", y: str = "labels"
+) -> Examples:
+    """Examples from arrays as people keep them: flat or square, with labels plain or one-hot."""
+    limits.check_shape(images.shape)
+    limits.check_pairing(len(images), len(values) if values.ndim else 0, y)
+    return labels.labelled(
+        pixels.as_images(images, x, reading),
+        labels.from_array(values, y),
+        lambda i: f"in {y}, image {i + 1}",
+        reading,
+    )
 
 
-def _images(rows: Array, name: str) -> Bytes:
-    if rows.dtype.kind not in "buif":
-        raise InputError(f"{name} holds {rows.dtype}, not numbers.")
-    if rows.dtype == np.uint8 and rows.max() > 1:
-        return rows.reshape(-1, SIDE, SIDE)
-    if bad := checks.first_bad_pixel(rows):
-        raise InputError(
-            f"image {bad[0] + 1} of {name} has the pixel {rows[bad]:g}; pixels must be 0-255 or 0-1."
-        )
-    pixels = checks.Pixels()
-    for block in blocks(len(rows), 2000):
-        pixels.add(rows[block])
-    return pixels.images()
+def _labels_of(x: str, archive: Archive) -> str | None:
+    found = (name for name in archive.names if _LABELS.search(name) and not name.lower().endswith("names"))
+    return next((name for name in found if role_of(name) == role_of(x)), None)
 
 
-def _labels(rows: Array, name: str) -> Bytes:
-    try:
-        rows = rows.astype(np.float64, casting="unsafe" if rows.dtype.kind in "OSU" else "same_kind")
-    except (TypeError, ValueError):  # text is tried because scikit-learn's copy of MNIST has labels like "5"
-        raise InputError(f"{name} must hold the digits 0-9.") from None
-    if rows.shape[1] == DIGITS and (np.sort(rows) == np.eye(DIGITS)[-1]).all():
-        rows = rows.argmax(axis=1, keepdims=True)
-    if rows.shape[1] != 1:
-        raise InputError(f"{name} must hold one digit for each image.")
-    return checks.as_labels(rows[:, 0], f"in {name}, image")
+def _read_part(archive: Archive, x: str, y: str, reading: Reading) -> Examples:
+    limits.check_shape(shape := archive.shape(x))
+    limits.check_pairing(shape[0], (archive.shape(y) or (0,))[0], y)
+    values = archive.read(y, shape[0] * LONGEST_LABEL)
+    return from_arrays(archive.read(x, 8 * int(np.prod(shape))), values, reading, x, y)

@@ -1,52 +1,75 @@
 """The selected run's progress, the plots of loss and accuracy, and the timeline."""
 
+from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QProgressBar
+from PySide6.QtWidgets import QCheckBox, QProgressBar, QSizePolicy
 
-from digitpad.basics import percent
-from digitpad.learn.optimisers import OPTIMISERS
-from digitpad.learn.run import Run, Status
+from digitpad.common.wording import percent
 from digitpad.storage.lessons import AXES
+from digitpad.training.history import as_points
+from digitpad.training.optimisers import OPTIMISERS
+from digitpad.training.run import Run, Status
+from digitpad.ui.charts.chart import CENTRE, RIGHT
+from digitpad.ui.charts.curves import Axes, Trace, lines_of
+from digitpad.ui.charts.curves_chart import NAMES_IN_A_ROW, CurvesChart
+from digitpad.ui.charts.legend import Legend, line_keys, name_key
+from digitpad.ui.glossary import explain
 from digitpad.ui.state.session import Session
-from digitpad.ui.theme import current_theme
-from digitpad.ui.widgets.kit import CENTRE, RIGHT, Card, Line, choice, column, described, label, row
-from digitpad.ui.widgets.legend import Key, Legend, keys_of, name_key
-from digitpad.ui.widgets.plot import Axes, CurvePlot, Trace
+from digitpad.ui.theme import LIGHT, Theme, current_theme
+from digitpad.ui.widgets.chart_view import ChartView
+from digitpad.ui.widgets.controls import Line, choice, described, label
+from digitpad.ui.widgets.layout import Card, column, row
+from digitpad.ui.widgets.plot import CurvePlot
 from digitpad.ui.widgets.timeline import Timeline
+
+QUANTITIES = ("loss", "accuracy")
+MOST_BOLD = 3  # of more runs, only the selected one is drawn with the wide pen
 
 
 class CurvesPanel(Card):
+    """A plot and a read-out for each quantity, under a status line and the legends."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
-        self.status, self.legend, self.moment = Line(muted=False), Legend(), Line(align=RIGHT)
+        self._session, self._runs = session, session.runs
+        self.status = described(Line(muted=False), explain("step", "epoch"))
+        self.moment = Line(align=RIGHT, as_wide_as="best: step 000,000")
+        self.legend, self.names = ChartView("Kinds of line", lines=1), ChartView("Plotted runs", lines=1.2)
+        self.legend.setToolTip(explain("training images", "test images", "validation images", "batch"))
+        for legend in self.legend, self.names:
+            legend.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.progress = described(QProgressBar(textVisible=False, maximum=1000), name="Training progress")
-        self.axis = choice(
-            "Horizontal axis",
-            "Plot against passes through the images, or against computing time",
-            {axis: axis.capitalize() for axis in AXES},
-        )
-        self.log_loss = described(QCheckBox("Log loss"), "Plot the loss on a log scale")
-        self.plots = {CurvePlot(quantity): Line(align=CENTRE) for quantity in ("loss", "accuracy")}
+        tip = "Plot against passes through the images, or against computing time"
+        self.axis = choice("Horizontal axis", tip, {axis: axis.capitalize() for axis in AXES})
+        self.log_loss = described(QCheckBox("Log scale"), "Plot the loss on a log scale")
+        self.plots = {quantity: CurvePlot(quantity) for quantity in QUANTITIES}
+        self.readouts = {
+            quantity: described(Line(align=CENTRE), explain(quantity)) for quantity in QUANTITIES
+        }
         self.timeline = Timeline()
-        self.moment.setFixedWidth(self.fontMetrics().horizontalAdvance("best: step 000,000"))
-        self._hovering: CurvePlot | None = None
-        self._plot_refreshers = [partial(self._refresh_plot, plot) for plot in self.plots]
+        self._pointer: dict[str, float | None] = dict.fromkeys(QUANTITIES)
+        self._refreshers: list[Callable[[], None]] = [
+            *(partial(self._refresh_plot, each) for each in QUANTITIES),
+            self._refresh_progress,
+        ]
+        plots = ((column(self.readouts[each], self.plots[each], spacing=0), 1) for each in QUANTITIES)
         self.setLayout(
             column(
                 self.status,
                 self.progress,
                 row(self.legend, self.log_loss, self.axis, spacing=10),
-                (row(*((column(line, plot, spacing=0), 1) for plot, line in self.plots.items())), 1),
+                self.names,
+                (row(*plots), 1),
                 row(label("Rewind", "muted"), (self.timeline, 1), self.moment, spacing=10),
                 spacing=4,
                 margin=10,
             )
         )
-        for plot in self.plots:
-            plot.hovered.connect(lambda text, plot=plot: self._hover(plot, text))
+        for quantity, plot in self.plots.items():
+            plot.hovered.connect(partial(self._hover, quantity))
         self.timeline.valueChanged.connect(self._rewind)
         for signal in (
             self.axis.currentIndexChanged,
@@ -56,30 +79,55 @@ class CurvesPanel(Card):
         ):
             signal.connect(self.refresh)
 
-    @property
-    def axes(self) -> Axes:
-        axis = self.axis.currentData()
-        return Axes("epoch" if "epochs" in axis else "seconds", "log" in axis, self.log_loss.isChecked())
+    def figure(self) -> CurvesChart | None:
+        return CurvesChart([self._traces(each, LIGHT) for each in QUANTITIES]) if self._runs.plotted else None
 
     def refresh(self) -> None:
-        for refresh in self._plot_refreshers:
+        for refresh in self._refreshers:
             self._session.turns.take(refresh)
-        self._session.turns.take(self._refresh_progress)
 
-    def _refresh_plot(self, plot: CurvePlot) -> None:
-        runs, theme = self._session.runs, current_theme()
-        entry, few = runs.selected, len(runs.plotted) <= 3
-        traces = [
-            Trace(each.run, theme.runs[each.colour], each is entry, few or each is entry)
-            for each in runs.plotted
-        ]
-        plot.show_traces(traces, self.axes, theme, runs.moment)
-        if plot is not self._hovering:
-            self.plots[plot].set_text(plot.describe())
+    def _axes(self, quantity: str) -> Axes:
+        axis = self.axis.currentData()
+        return Axes(
+            quantity, "epoch" if "epochs" in axis else "seconds", "log" in axis, self.log_loss.isChecked()
+        )
+
+    def _traces(self, quantity: str, theme: Theme) -> list[Trace]:
+        axes, plotted, traces = self._axes(quantity), self._runs.plotted, []
+        for entry in plotted:
+            selected = entry is self._runs.selected
+            bold = selected or len(plotted) <= MOST_BOLD
+            traces.append(
+                Trace(lines_of(entry.run, axes), entry.title, theme.run_colour(entry.colour), selected, bold)
+            )
+        return traces
+
+    def _refresh_plot(self, quantity: str) -> None:
+        axes, theme, moment = self._axes(quantity), current_theme(), self._runs.moment
+        x = float(np.nan_to_num(axes.x(as_points((moment,)))[0], nan=-99)) if moment else None
+        self.plots[quantity].show_traces(self._traces(quantity, theme), axes, theme, x)
+        self._refresh_readout(quantity)
+
+    def _hover(self, quantity: str, x: float | None) -> None:
+        self._pointer[quantity] = x
+        self._refresh_readout(quantity)
+
+    def _refresh_readout(self, quantity: str) -> None:
+        entry, moment, x, text = self._runs.selected, self._runs.moment, self._pointer[quantity], ""
+        if entry and entry.visible and len(entry.run.curve):
+            lines = lines_of(entry.run, self._axes(quantity))
+            text = lines.readout(lines.step_at(x) if x is not None else moment.step if moment else None)
+        self.readouts[quantity].set_text(text)
 
     def _refresh_progress(self) -> None:
-        entry, moment = self._session.runs.selected, self._session.runs.moment
-        self.legend.set_keys(self._keys())
+        entry, moment, theme = self._runs.selected, self._runs.moment, current_theme()
+        self.legend.set_chart(
+            Legend(line_keys(entry.run, theme.run_colour(entry.colour), theme)) if entry else None
+        )
+        names = [name_key(each.title, theme.run_colour(each.colour), theme) for each in self._runs.plotted]
+        self.names.set_chart(Legend(names))
+        self.names.set_lines(1.2 if len(names) <= NAMES_IN_A_ROW else 2.1)
+        self.names.setVisible(len(names) > 1)
         self.status.set_text(f"{entry.title}: {self._status(entry.run)}" if entry else self._invitation())
         self.progress.setUpdatesEnabled(False)  # or it has the window painted at once, and then again
         self.progress.setValue(round(1000 * entry.run.progress) if entry else 0)
@@ -99,13 +147,6 @@ class CurvesPanel(Card):
         else:
             self.moment.set_text("now" if entry else "")
 
-    def _keys(self) -> list[Key]:
-        runs, theme = self._session.runs, current_theme()
-        keys = keys_of(runs.selected.run, theme.runs[runs.selected.colour], theme) if runs.selected else []
-        if len(runs.plotted) > 1:
-            keys[2:2] = [name_key(entry.title, theme.runs[entry.colour]) for entry in reversed(runs.plotted)]
-        return keys
-
     def _invitation(self) -> str:
         return (
             "Getting the images ready…"
@@ -114,22 +155,17 @@ class CurvesPanel(Card):
         )
 
     def _status(self, run: Run) -> str:
-        controls = self._session.controls
         if run.ended:
             ending = "" if run.status is Status.FINISHED else f"{run.status} after step {run.step:,} · "
             tested = f"{percent(run.test_accuracy)} test accuracy · " if run.test_accuracy is not None else ""
             return f"{ending}{tested}trained in {run.train_seconds:.2f} s · epoch {run.epochs:,.1f}"
-        doing = "paused" if controls.paused else run.status
+        doing = "paused" if self._session.controls.paused else run.status
         if run.status is Status.PREPARING:
             return doing
         of = "" if OPTIMISERS[run.recipe.optimiser].usual_steps else f" of {run.expected_steps:,}"
         patience = " (patience)" if run.patience == run.expected_steps else ""
         return f"{doing} · step {run.step:,}{of}{patience} · epoch {run.epochs:,.2f}"
 
-    def _hover(self, plot: CurvePlot, text: str) -> None:
-        self._hovering = plot if text else None
-        self.plots[plot].set_text(text or plot.describe())
-
     def _rewind(self, index: int) -> None:
-        if entry := self._session.runs.selected:
-            self._session.runs.rewind((*entry.run.checkpoints, None)[index])
+        if entry := self._runs.selected:
+            self._runs.rewind((*entry.run.checkpoints, None)[index])

@@ -3,11 +3,13 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
-from digitpad.learn.recipe import RECIPES
-from digitpad.ui.actions import Actions
+from digitpad.common.wording import shortened
+from digitpad.training.recipe import RECIPES
+from digitpad.ui.panels.actions import Actions
 from digitpad.ui.state.controls import RECIPE_TITLES
 from digitpad.ui.state.session import Session
-from digitpad.ui.widgets.kit import choice, choose, label, literal, shortened
+from digitpad.ui.theme import current_theme
+from digitpad.ui.widgets.controls import choice, choose, label, literal
 
 RECIPE_TIPS = (
     "Classic: 1,000 steps of SGD, each on 100 images.\n"
@@ -19,12 +21,13 @@ RECIPE_TIPS = (
 
 
 class Toolbar(QToolBar):
+    """The recipe, the four training buttons, the pace, and the buttons that unfold panels."""
+
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(
             "Training", movable=False, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon
         )
         self._session, self._actions, controls = session, actions, session.controls
-        self.setIconSize(QSize(16, 16))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.recipe = choice("Recipe", RECIPE_TIPS, RECIPE_TITLES)
         self.pace = choice(
@@ -45,9 +48,6 @@ class Toolbar(QToolBar):
         self.addWidget(spacer)
         self.addActions([actions.show_data, actions.show_settings, actions.show_runs])
         self.widgetForAction(actions.train).setProperty("role", "primary")
-        self.widgetForAction(actions.pause).setMinimumWidth(
-            self.fontMetrics().horizontalAdvance("Resume") + 40
-        )
         for action in self.actions():
             if action.text():
                 self.widgetForAction(action).setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -59,6 +59,9 @@ class Toolbar(QToolBar):
 
     def refresh(self) -> None:
         controls, dataset = self._session.controls, self._session.data.dataset
+        zoom, room = current_theme().zoom, self.fontMetrics().horizontalAdvance("Resume")
+        self.setIconSize(QSize(16, 16) * zoom)
+        self.widgetForAction(self._actions.pause).setMinimumWidth(room + round(40 * zoom))
         choose(self.recipe, controls.recipe.name)
         choose(self.pace, "watch" if controls.watching else "full")
         self._actions.show_settings.setIconText("Settings •" if controls.recipe.changes() else "Settings")

@@ -1,37 +1,31 @@
-"""The open dataset, and a model's results on its test images."""
+"""The open dataset."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from digitpad.basics import Progress
-from digitpad.learn.data import Dataset, Digits
-from digitpad.learn.evaluation import Evaluation, evaluate
-from digitpad.learn.model import Model
-from digitpad.storage.opening import open_dataset
-from digitpad.ui.state.jobs import Jobs
-
-
-class Question(NamedTuple):
-    owner: object
-    model: Model
-    digits: Digits
+from digitpad.common.progress import Progress
+from digitpad.model.classes import Classes
+from digitpad.storage.datasets.open import open_dataset
+from digitpad.storage.files import PathLike
+from digitpad.training.data import Dataset
+from digitpad.ui.workers.jobs import Jobs
 
 
 class Data(QObject):
+    """The bundled MNIST, and the user's own dataset if one is open."""
+
     changed = Signal()
     opened = Signal()  # the user's own data has arrived
-    evaluated = Signal()
+    available = Signal()  # `wanted` may have become a dataset
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
         self.mnist: Dataset | None = None
         self._own: Dataset | None = None
         self._jobs = jobs
-        self._question: Question | None = None
-        self._evaluation: Evaluation | None = None
-        jobs.start("mnist", lambda progress: _read(None, progress), self._take_mnist)
+        jobs.changed.connect(self.available)
+        jobs.start(object(), lambda progress: read_dataset(None, progress), self._take_mnist)
 
     @property
     def dataset(self) -> Dataset | None:
@@ -40,47 +34,33 @@ class Data(QObject):
     @property
     def wanted(self) -> Dataset | None:
         """The dataset to train on: none while another is being read."""
-        return None if "dataset" in self._jobs.running else self.dataset
-
-    @property
-    def test(self) -> Digits | None:
-        return self.dataset.parts[1] if self.dataset else None
+        return None if self in self._jobs.running else self.dataset
 
     def open(self, path: str) -> None:
+        def take(dataset: Dataset) -> None:
+            self.use(dataset)
+            self.opened.emit()
+
         self._jobs.start(
-            "dataset", lambda progress: _read(path, progress), self._take_own, f"Reading {Path(path).name}"
+            self, lambda progress: read_dataset(path, progress), take, f"Reading {Path(path).name}"
         )
 
-    def use_mnist(self) -> None:
-        self._jobs.cancel("dataset")
-        self._own = None
+    def use(self, dataset: Dataset | None) -> None:
+        """None goes back to MNIST."""
+        self._own = dataset
+        self._jobs.cancel(self)
         self.changed.emit()
 
-    def evaluation(self, owner: object, model: Model, digits: Digits) -> Evaluation | None:
-        """The newest results for the model's owner. If they lag, `evaluated` says when to ask again."""
-        question = Question(owner, model, digits)
-        if question != self._question and "evaluation" not in self._jobs.running:
-            self._jobs.start(
-                "evaluation", lambda _: (question, evaluate(model, digits)), self._take_evaluation
-            )
-        answered = self._question
-        return self._evaluation if answered and (answered.owner, answered.digits) == (owner, digits) else None
+    def rename_classes(self, classes: Classes) -> None:
+        if self._own and classes != self._own.classes:
+            self.use(self._own.renamed(classes))
 
     def _take_mnist(self, dataset: Dataset) -> None:
         self.mnist = dataset
         self.changed.emit()
 
-    def _take_own(self, dataset: Dataset) -> None:
-        self._own = dataset
-        self.changed.emit()
-        self.opened.emit()
 
-    def _take_evaluation(self, result: tuple[Question, Evaluation]) -> None:
-        self._question, self._evaluation = result
-        self.evaluated.emit()
-
-
-def _read(path: str | None, progress: Progress) -> Dataset:
+def read_dataset(path: PathLike | None, progress: Progress) -> Dataset:
     dataset = open_dataset(path, progress)
-    _ = dataset.parts  # split it here, rather than on the window's thread
+    _ = dataset.test, dataset.train_indices  # split it here, rather than on the window's thread
     return dataset

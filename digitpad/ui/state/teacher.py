@@ -1,69 +1,70 @@
 """The digits that the user has taught, and the reader that has learned them."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from digitpad.basics import Array, Bytes, InputError, Progress
-from digitpad.learn.reader import Reader
-from digitpad.storage import bundled, user
-from digitpad.storage.user import Example
-from digitpad.ui.state.jobs import Jobs
-
-
-class Change(NamedTuple):
-    added: list[Example]
-    removed: list[Example]
+from digitpad.common.arrays import Array, Bytes
+from digitpad.common.errors import InputError
+from digitpad.common.progress import Progress
+from digitpad.reader.reader import Reader
+from digitpad.storage import bundled, taught, user_files
+from digitpad.storage.taught import TaughtDigit
+from digitpad.ui.state.messages import Messages
+from digitpad.ui.state.undo import UndoStack
+from digitpad.ui.workers.jobs import Jobs
 
 
 class Teacher(QObject):
-    """The folder is the truth: every change is written first, and then the reader is refitted to it."""
+    """Every change is first made in the folder of taught digits, and then the reader is fitted to that."""
 
     changed = Signal()
 
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, jobs: Jobs, undo: UndoStack, messages: Messages) -> None:
         super().__init__(jobs)
         self.reader = bundled.reader()
-        self.examples: list[Example] = []
-        self.last_change: Change | None = None
-        self._jobs = jobs
-        self._known: dict[str, tuple[Example, Array] | InputError] = {}  # by name: files never change
+        self.examples: list[TaughtDigit] = []
+        self._jobs, self._undo, self._messages = jobs, undo, messages
+        self._known: dict[str, tuple[TaughtDigit, Array] | InputError] = {}  # by name: files never change
         self._reported: set[InputError] = set()
+        self._teaching: object = None  # the latest change that taught a digit
         self.refit()
+
+    @property
+    def has_just_taught(self) -> bool:
+        return self._undo.last is self._teaching is not None
 
     def teach(self, image: Bytes, digit: int) -> None:
-        self._apply(Change([Example.new(image, digit)], []))
+        example = TaughtDigit(user_files.new_name(".json"), image, digit)
+        write, delete = partial(taught.write, example), partial(taught.delete, example.name)
+        self._teaching = self._undo.do(
+            "teaching", partial(self._change, write), partial(self._change, delete)
+        )
 
-    def forget(self, examples: list[Example]) -> None:
-        self._apply(Change([], examples))
+    def remove(self, examples: list[TaughtDigit]) -> None:
+        remove = partial(taught.remove, [example.name for example in examples])
+        self._undo.do("removal of taught digits", partial(self._change, remove), self.restore)
 
-    def undo(self) -> None:
-        if self.last_change:
-            self._apply(Change(self.last_change.removed, self.last_change.added))
-            self.last_change = None
-            self.changed.emit()
+    def restore(self) -> None:
+        self._change(taught.restore)
 
     def refit(self) -> None:
-        self._jobs.start("teaching", self._fit, self._take)
+        self._jobs.start(self, self._fit, self._take)
 
-    def _apply(self, change: Change) -> None:
+    def _change(self, change: Callable[[], None]) -> None:
         try:
-            for example in change.added:
-                user.write_example(example)
-            for example in change.removed:
-                user.remove_example(example)
-            self.last_change = change
-        except InputError as error:
-            self._jobs.report(error)
-        self.refit()
+            change()
+        finally:
+            self.refit()
 
-    def _fit(self, progress: Progress) -> tuple[Reader, list[Example], list[InputError]]:
-        shipped, names = bundled.reader(), user.taught_names()
+    def _fit(self, progress: Progress) -> tuple[Reader, list[TaughtDigit], list[InputError]]:
+        shipped, names = bundled.reader(), taught.names()
         for name in set(names) - set(self._known):
             progress(0)
             try:
-                example = user.read_example(name)
+                example = taught.read(name)
                 self._known[name] = example, shipped.model.feature_map.rows(example.image[None])[0]
             except InputError as error:
                 self._known[name] = error
@@ -73,9 +74,11 @@ class Teacher(QObject):
         reader = shipped.taught(np.array([row for _, row in good]), np.array(labels, np.uint8))
         return reader, examples, [item for item in found if isinstance(item, InputError)]
 
-    def _take(self, result: tuple[Reader, list[Example], list[InputError]]) -> None:
+    def _take(self, result: tuple[Reader, list[TaughtDigit], list[InputError]]) -> None:
         self.reader, self.examples, errors = result
         if new := [error for error in errors if error not in self._reported]:
             self._reported.update(new)
-            self._jobs.failed.emit(f"Passed over {len(new)} of your taught digits; none is deleted. {new[0]}")
+            self._messages.failed.emit(
+                f"Passed over {len(new)} of your taught digits; none is deleted. {new[0]}"
+            )
         self.changed.emit()

@@ -1,27 +1,27 @@
-"""The pen comes first. While it is down, training leaves it a core, and slow panels take turns to refresh."""
+"""The pen comes first: while it is down, slow panels take turns to refresh."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
-from digitpad.learn.parallel import spare_a_core
-from digitpad.ui.state.pad import Pad
+from digitpad.ui.state.sketch import Sketch
 
 REST_MS = 14  # between two turns, in which to paint the last one and to answer the pen
 
 
 class Turns(QObject):
-    def __init__(self, pad: Pad) -> None:
-        super().__init__(pad)
-        self._pad = pad
+    """The refreshes that are waiting."""
+
+    def __init__(self, sketch: Sketch) -> None:
+        super().__init__(sketch)
+        self._sketch = sketch
         self._waiting: dict[Callable[[], None], None] = {}  # a queue without repeats
         self._timer = QTimer(self, singleShot=True, interval=REST_MS)
         self._timer.timeout.connect(self._next)
-        pad.changed.connect(lambda: spare_a_core.clear() if pad.pen_at is None else spare_a_core.set())
 
     def take(self, refresh: Callable[[], None]) -> None:
         """Call `refresh` now, or soon if the user is drawing."""
-        if self._pad.pen_at is None:
+        if self._sketch.pen_at is None:
             refresh()
         else:
             self._waiting[refresh] = None

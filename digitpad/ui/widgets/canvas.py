@@ -1,12 +1,14 @@
 """The 28×28 canvas, and the small picture of what a model sees."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPen, QPointingDevice, QTabletEvent
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QPointingDevice, QTabletEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from digitpad.basics import SIDE, Bytes
+from digitpad.common.arrays import SIDE, Bytes
 from digitpad.ink.drawing import Point
-from digitpad.ui.widgets.kit import central_square, to_image, write
+from digitpad.ui.charts.chart import CENTRE, square_in, to_image
+
+HINT_COLOUR, HIGHLIGHT_COLOUR = "#9aa3b2", "#6ea4ff"  # the canvas is black in every theme
 
 
 class Picture(QWidget):
@@ -17,6 +19,15 @@ class Picture(QWidget):
         self.pixels: Bytes | None = None
         self._image = QImage()
         self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    @property
+    def square(self) -> QRectF:
+        return square_in(QRectF(self.rect()))
+
+    def sizeHint(self) -> QSize:
+        side = SIDE * round(5 * self.fontMetrics().height() / SIDE)
+        return QSize(side, side)
 
     def set_pixels(self, pixels: Bytes | None) -> None:
         if pixels is not self.pixels:
@@ -25,7 +36,7 @@ class Picture(QWidget):
 
     def paintEvent(self, _: object) -> None:
         with QPainter(self) as painter:
-            self.paint(painter, central_square(self))
+            self.paint(painter, self.square)
 
     def paint(self, painter: QPainter, square: QRectF) -> None:
         if self.pixels is None:
@@ -44,15 +55,22 @@ class Canvas(Picture):
     def __init__(self) -> None:
         super().__init__("Canvas")
         self.erasing = False
+        self._hint, self._underline = "", (0.0, 0.0)
         self._pen_is_turned_over = False
         self._button = Qt.MouseButton.NoButton
         self.setObjectName("canvas")
-        self.setAccessibleDescription("Draw a digit here. The right button erases.")
+        self.setAccessibleDescription("Draw here. The right button erases.")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # so that keys no longer go to a settings field
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(5 * SIDE, 5 * SIDE)
+
+    def set_guides(self, hint: str, underline: tuple[float, float]) -> None:
+        """What to say while it is blank, and which stretch of it, in cells, the bars are about."""
+        if (hint, underline) != (self._hint, self._underline):
+            self._hint, self._underline = hint, underline
+            self.update()
 
     def paint(self, painter: QPainter, square: QRectF) -> None:
         super().paint(painter, square)
@@ -64,7 +82,12 @@ class Canvas(Picture):
         painter.drawLines([QLineF(left, top + cell * n, right - 1, top + cell * n) for n in range(1, SIDE)])
         painter.setOpacity(1)
         if self.pixels is not None and not self.pixels.any():
-            write(painter, square, "Draw a digit here,\nor drop a picture of one", "#9aa3b2")
+            painter.setPen(HINT_COLOUR)
+            painter.drawText(square, CENTRE, self._hint)
+        start, end = self._underline
+        painter.fillRect(
+            QRectF(left + start * cell, bottom - 4, (end - start) * cell, 4), QColor(HIGHLIGHT_COLOUR)
+        )
 
     def tabletEvent(self, event: QTabletEvent) -> None:
         is_eraser = event.pointerType() == QPointingDevice.PointerType.Eraser
@@ -86,6 +109,6 @@ class Canvas(Picture):
             self.released.emit()
 
     def _in_cells(self, position: QPointF) -> Point:
-        square = central_square(self)
+        square = self.square
         cells = (position - square.topLeft()) * SIDE / square.width()
         return cells.x(), cells.y()

@@ -1,98 +1,93 @@
-"""A scrolling grid of digits. It paints only those in view, so that thousands cost no more than ten."""
+"""A scrolling grid of images with captions."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from digitpad.basics import SIDE, Bytes
+from digitpad.common.arrays import SIDE, Bytes
+from digitpad.ui.charts.chart import Surface, cut_bottom, square_in
 from digitpad.ui.theme import current_theme
-from digitpad.ui.widgets.kit import to_image, write
+
+Index = QModelIndex | QPersistentModelIndex
+NO_PARENT = QModelIndex()
 
 
-class Gallery(QAbstractScrollArea):
+class _Images(QAbstractListModel):
+    """A caption is made only when its image is in view."""
+
+    images: Bytes = np.empty((0, SIDE, SIDE), np.uint8)
+    caption: Callable[[int], str] = str
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.images)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        return self.caption(index.row()) if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class _Tile(QStyledItemDelegate):
+    """Paints one image over its caption."""
+
+    def __init__(self, view: QListView, images: _Images) -> None:
+        super().__init__(view)
+        self._view, self._images = view, images
+        self.caption_lines = 1
+
+    def sizeHint(self, *_: object) -> QSize:
+        line = self._view.fontMetrics().height()
+        side = SIDE * round(3.3 * line / SIDE)
+        return QSize(side + (8 if self.caption_lines == 1 else line), side + self.caption_lines * line + 6)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        surface, box = Surface(painter, current_theme()), QRectF(option.rect)
+        for text in reversed(index.data().split("\n", self.caption_lines - 1)):
+            surface.text(cut_bottom(box, surface.line), text, surface.theme.muted)
+        square = square_in(box.adjusted(0, 4, 0, -2))
+        surface.image(square, self._images.images[index.row()])
+        if option.state & QStyle.StateFlag.State_Selected:
+            surface.outline(square.adjusted(-1, -1, 1, 1), surface.theme.accent)
+
+
+class Gallery(QListView):
+    """Qt paints only the images in view, so thousands cost little more than ten."""
+
     chosen = Signal(int)
 
-    def __init__(self, name: str, when_empty: str = "") -> None:
-        super().__init__()
-        self.images: Bytes = np.empty((0, SIDE, SIDE), np.uint8)
-        self.current = -1
-        self.when_empty = when_empty
-        self._caption: Callable[[int], str] = str
+    def __init__(self, name: str, several: bool = False) -> None:
+        super().__init__(uniformItemSizes=True, isWrapping=True, flow=QListView.Flow.LeftToRight)
+        self._images = _Images(self)
+        self._tile = _Tile(self, self._images)
+        self.setModel(self._images)
+        self.setItemDelegate(self._tile)
         self.setAccessibleName(name)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.viewport().setAutoFillBackground(False)
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        if several:
+            self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.selectionModel().selectionChanged.connect(self._announce)
 
-    def set_images(self, images: Bytes, caption: Callable[[int], str]) -> None:
-        self.images, self._caption, self.current = images, caption, -1
-        self.resizeEvent(None)
+    @property
+    def images(self) -> Bytes:
+        return self._images.images
 
-    def cell(self, index: int) -> QRectF:
-        columns, width, height = self._grid()
-        row, column = divmod(index, columns)
-        return QRectF(column * width, row * height - self.verticalScrollBar().value(), width, height)
+    @property
+    def selected(self) -> list[int]:
+        return sorted(index.row() for index in self.selectedIndexes())
 
-    def choose(self, index: int) -> None:
-        if 0 <= index < len(self.images):
-            self.current, cell, bar = index, self.cell(index), self.verticalScrollBar()
-            bar.setValue(
-                int(bar.value() + min(0, cell.top()) + max(0, cell.bottom() - self.viewport().height()))
-            )
-            self.viewport().update()
-            self.chosen.emit(index)
+    def set_images(self, images: Bytes, caption: Callable[[int], str], caption_lines: int = 1) -> None:
+        scrolled = self.verticalScrollBar().value()
+        self._images.beginResetModel()
+        self._images.images, self._images.caption, self._tile.caption_lines = images, caption, caption_lines
+        self._images.endResetModel()
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
 
-    def resizeEvent(self, _: object) -> None:
-        columns, _, height = self._grid()
-        bar = self.verticalScrollBar()
-        bar.setRange(0, max(0, -(-len(self.images) // columns) * height - self.viewport().height()))
-        bar.setSingleStep(height // 3)
-        bar.setPageStep(self.viewport().height())
-        self.viewport().update()
+    def minimumSizeHint(self) -> QSize:
+        return self._tile.sizeHint() + QSize(20, 0)
 
-    def paintEvent(self, _: object) -> None:
-        theme, (columns, _, height), line = current_theme(), self._grid(), self.fontMetrics().height()
-        first = self.verticalScrollBar().value() // height * columns
-        last = min(len(self.images), first + (self.viewport().height() // height + 2) * columns)
-        with QPainter(self.viewport()) as painter:
-            if not len(self.images):
-                write(painter, QRectF(self.viewport().rect()), self.when_empty, theme.muted)
-            for index in range(first, last):
-                cell, side = self.cell(index), height - line - 8
-                square = QRectF(int(cell.center().x() - side / 2), cell.top() + 4, side, side)
-                painter.drawImage(square, to_image(self.images[index]))
-                write(
-                    painter,
-                    QRectF(cell.left(), square.bottom(), cell.width(), line),
-                    self._caption(index),
-                    theme.muted,
-                )
-                if index == self.current:
-                    painter.setPen(QPen(QColor(theme.accent), 3))
-                    painter.drawRect(square.adjusted(-1, -1, 1, 1))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        columns, width, height = self._grid()
-        row = int(event.position().y() + self.verticalScrollBar().value()) // height
-        self.choose(row * columns + min(int(event.position().x() / width), columns - 1))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        columns = self._grid()[0]
-        moves: dict[int, int] = {
-            Qt.Key.Key_Left: -1,
-            Qt.Key.Key_Right: 1,
-            Qt.Key.Key_Up: -columns,
-            Qt.Key.Key_Down: columns,
-        }
-        if event.key() in moves:
-            self.choose(self.current + moves[event.key()] if self.current >= 0 else 0)
-        else:
-            super().keyPressEvent(event)
-
-    def _grid(self) -> tuple[int, float, int]:
-        """The number of columns, and a cell's width and height."""
-        side = SIDE * max(2, self.viewport().width() // 400)
-        columns = max(1, self.viewport().width() // (side + 10))
-        return columns, self.viewport().width() / columns, side + self.fontMetrics().height() + 8
+    def _announce(self) -> None:
+        self.chosen.emit(self.selected[-1] if self.selected else -1)

@@ -1,41 +1,46 @@
 """One row of the list of runs: a tick box in its colour, its title and result, and its details below."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from digitpad.ui.charts.chart import LEFT, RIGHT, Surface, cut_top
 from digitpad.ui.theme import current_theme
-from digitpad.ui.widgets.kit import LEFT, RIGHT, write
 
 Index = QModelIndex | QPersistentModelIndex
-INDENT, PADDING = 24, 5
+PADDING = 5
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(NamedTuple):
     colour: str
     result: str
     details: str
 
 
 class RunRow(QStyledItemDelegate):
-    FACTS = Qt.ItemDataRole.UserRole
+    """Paints the facts of a row, which it gets from a function."""
 
-    def __init__(self, view: QListWidget) -> None:
+    def __init__(self, view: QListView, facts: Callable[[int], Facts]) -> None:
         super().__init__(view)
-        self._view = view
+        self._view, self._facts = view, facts
 
     def sizeHint(self, _: QStyleOptionViewItem, index: Index) -> QSize:
-        metrics, room = self._view.fontMetrics(), self._view.viewport().width() - INDENT - PADDING
+        metrics = self._view.fontMetrics()
+        room = self._view.viewport().width() - round(1.4 * metrics.height()) - PADDING
         details = metrics.boundingRect(
-            QRect(0, 0, room, 0), Qt.TextFlag.TextWordWrap, index.data(self.FACTS).details
+            0, 0, room, 0, Qt.TextFlag.TextWordWrap, self._facts(index.row()).details
         )
         return QSize(1, metrics.height() + details.height() + 2 * PADDING)
 
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        if not editor.property("modified"):  # a run that is training must not wipe out what is being typed
+            super().setEditorData(editor, index)
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        theme, facts, metrics = current_theme(), index.data(self.FACTS), self._view.fontMetrics()
+        surface, facts = Surface(painter, theme := current_theme()), self._facts(index.row())
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if option.state & QStyle.StateFlag.State_Selected:
@@ -45,23 +50,19 @@ class RunRow(QStyledItemDelegate):
 
         # The box lies where the style has its tick box, so that Qt's own clicks and keys work on it.
         ticked = Qt.CheckState(index.data(Qt.ItemDataRole.CheckStateRole)) == Qt.CheckState.Checked
-        box = QRectF(PADDING, QRectF(option.rect).center().y() - 6, 12, 12)
-        painter.setPen(QPen(QColor(facts.colour), 1.5))
+        box = QRectF(
+            PADDING, QRectF(option.rect).center().y() - 6 * theme.zoom, 12 * theme.zoom, 12 * theme.zoom
+        )
+        painter.setPen(QPen(QColor(facts.colour if ticked else theme.muted), 1.5))
         painter.setBrush(QColor(facts.colour if ticked else theme.card))
         painter.drawRoundedRect(box, 3, 3)
-        write(painter, box, "✓" * ticked, theme.card)
+        surface.text(box, "✓" if ticked else "", theme.card)
 
-        text = QRectF(option.rect).adjusted(INDENT, PADDING, -PADDING, -PADDING)
-        top = QRectF(text.left(), text.top(), text.width(), metrics.height())
-        room = int(top.width()) - metrics.horizontalAdvance(facts.result) - PADDING
-        write(
-            painter,
-            top,
-            metrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, room),
-            theme.text,
-            LEFT,
+        text = QRectF(option.rect).adjusted(round(1.4 * surface.line), PADDING, -PADDING, -PADDING)
+        top = cut_top(text, surface.line)
+        surface.text(
+            top.adjusted(0, 0, -surface.width_of(facts.result) - PADDING, 0), index.data(), align=LEFT
         )
-        write(painter, top, facts.result, theme.text, RIGHT)
-        painter.setPen(QColor(theme.muted))
-        painter.drawText(text.adjusted(0, top.height(), 0, 0), Qt.TextFlag.TextWordWrap, facts.details)
+        surface.text(top, facts.result, align=RIGHT)
+        surface.paragraph(text, facts.details, theme.muted, LEFT)
         painter.restore()

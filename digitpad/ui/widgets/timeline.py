@@ -8,6 +8,8 @@ HANDLE = 14  # as wide as window.qss makes it
 
 
 class Timeline(QSlider):
+    """A place for each checkpoint, and a last one for the run as it is now."""
+
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setAccessibleName("Timeline")

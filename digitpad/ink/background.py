@@ -1,0 +1,47 @@
+"""Turn 28×28 images of ink on any even paper into light ink on black."""
+
+import numpy as np
+
+from digitpad.common.arrays import SIDE, Array, Bytes, Floats
+from digitpad.ink.raster import border
+
+FULL_INK = 240  # ink that is fainter than this is brought up to full strength
+GRAIN = 3.0  # paper differs from its own level by up to this many times its median difference
+
+_Y, _X = np.indices((SIDE, SIDE), np.float32) - (SIDE - 1) / 2
+_PLANE = np.stack([np.ones_like(_X), _X, _Y])  # uneven light is taken to change linearly
+
+
+def needs_cleaning(images: Bytes) -> Array:
+    """Which images have a background that is not black, or ink that is faint."""
+    edges = border(images)
+    has_paper = np.count_nonzero(edges, axis=1) > 0.4 * edges.shape[1]
+    needed: Array = has_paper | (images.max(axis=(1, 2)) < FULL_INK)
+    return needed
+
+
+def without_paper(images: Bytes) -> Bytes:
+    """Each image by itself: its border shows its paper, and its ink is whatever differs from that."""
+    cleaned, chosen = images.copy(), needs_cleaning(images)
+    if not chosen.any():
+        return cleaned
+    values = images[chosen].astype(np.float32)
+    difference = values - _paper(values)
+    # Cubes keep the sign, and count strong ink for much more than the paper's grain.
+    ink = difference * np.sign((difference * difference * difference).sum(axis=(1, 2), keepdims=True))
+    ink -= GRAIN * np.median(abs(border(difference)), axis=1)[:, None, None]
+    peaks = ink.max(axis=(1, 2), keepdims=True)
+    ink *= np.where(peaks < FULL_INK, 255 / np.maximum(peaks, 1), 1)
+    cleaned[chosen] = np.rint(ink.clip(0, 255))
+    return cleaned
+
+
+def _paper(images: Floats) -> Floats:
+    """A plane fitted to each image's border, leaving out the pixels where ink touches that."""
+    edges, terms = border(images), border(_PLANE)
+    offsets = abs(edges - np.median(edges, axis=1, keepdims=True))
+    is_paper = offsets <= GRAIN * np.median(offsets, axis=1, keepdims=True)
+    weighted = terms * is_paper[:, None, :]  # (n, 3, border pixels)
+    planes = np.linalg.solve(weighted @ terms.T + np.diag([0, 1e-3, 1e-3]), weighted @ edges[..., None])
+    paper: Floats = np.tensordot(planes[..., 0].astype(np.float32), _PLANE, 1)
+    return paper

@@ -1,1 +1,0 @@
-"""The maths. Start with `softmax`, then `optimisers.sgd`, then `training`."""

@@ -1,0 +1,117 @@
+"""What is remembered of a run's past: its curve, and some of its models with their held-out scores."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from digitpad.common.arrays import Array
+from digitpad.model import blockwise
+from digitpad.model.model import Model
+from digitpad.model.objective import Objective
+from digitpad.training.curve import POINT, Curve
+from digitpad.training.optimisers.step import Step
+from digitpad.training.stopwatch import Stopwatch
+
+CHECKPOINTS_PER_RUN = 25  # evenly spread; the quick early changes get more
+MOST_CHECKPOINTS = 120
+MOST_SCORED_AT_ONCE = 500  # rows of weights
+
+
+class Checkpoint(NamedTuple):
+    """The model at one moment, and its score on held-out images: NaN if there are none."""
+
+    step: int
+    epoch: float
+    seconds: float
+    loss: float
+    accuracy: float
+    model: Model
+
+
+class History:
+    """Records each step. Checkpoints are scored when they are asked for, since that is quicker in bulk."""
+
+    def __init__(
+        self, start: Model, held_out: Objective, clock: Stopwatch, divisor: int, spacing: float
+    ) -> None:
+        self.curve = Curve()
+        self.step, self.epochs = 0, 0.0
+        self.last: Step | None = None
+        self.protected: Checkpoint | None = None  # it is never thinned out
+        self._start, self._held_out, self._clock = start, held_out, clock
+        self._divisor, self._spacing = divisor, spacing  # the most steps between checkpoints
+        self._seconds = clock.seconds
+        self._scored: tuple[Checkpoint, ...] = ()
+        self._unscored: list[Checkpoint] = []
+        self._checkpoint_step = -1
+        self.add_checkpoint()
+
+    @property
+    def model(self) -> Model:
+        if self.last is None:
+            return self._start
+        # Every model takes bytes divided by 255, whatever its recipe trained with.
+        return replace(self._start, theta=blockwise.divide_weights(self.last.after, self._divisor / 255))
+
+    def record(self, step: Step) -> None:
+        before = self.step, self.epochs, self._seconds
+        self.step, self.epochs, self._seconds, self.last = (
+            self.step + 1,
+            step.epochs,
+            self._clock.seconds,
+            step,
+        )
+        if step.fit_after:
+            self.curve.add(
+                self.step, self.epochs, self._seconds, step.fit_after.loss, step.fit_after.accuracy
+            )
+        else:
+            self.curve.add(*before, step.fit.loss, step.fit.accuracy)
+        if self.step - self._checkpoint_step >= min(self._checkpoint_step / 3, self._spacing):
+            self.add_checkpoint()
+
+    def add_checkpoint(self) -> None:
+        if self._checkpoint_step < self.step:
+            self._checkpoint_step = self.step
+            self._unscored.append(
+                Checkpoint(self.step, self.epochs, self._seconds, np.nan, np.nan, self.model)
+            )
+
+    def checkpoint_now(self) -> Checkpoint:
+        self.add_checkpoint()
+        return self.checkpoints()[-1]
+
+    def checkpoints(self) -> tuple[Checkpoint, ...]:
+        at_once = max(1, MOST_SCORED_AT_ONCE // len(self._start.classes))
+        while batch := self._unscored[:at_once]:
+            del self._unscored[:at_once]
+            for checkpoint in self._with_scores(batch):
+                self._scored = thinned((*self._scored, checkpoint), keep=self.protected)
+        return self._scored
+
+    def _with_scores(self, checkpoints: list[Checkpoint]) -> list[Checkpoint]:
+        if not self._held_out:
+            return checkpoints
+        thetas = [checkpoint.model.theta for checkpoint in checkpoints]
+        scores = blockwise.loss_and_accuracy(thetas, self._held_out.rows, self._held_out.labels).tolist()
+        return [
+            checkpoint._replace(loss=loss, accuracy=accuracy)
+            for checkpoint, (loss, accuracy) in zip(checkpoints, scores, strict=True)
+        ]
+
+
+def thinned(checkpoints: tuple[Checkpoint, ...], keep: Checkpoint | None) -> tuple[Checkpoint, ...]:
+    """If there are too many, drop the one that leaves the smallest gap. Early gaps count for more."""
+    if len(checkpoints) <= MOST_CHECKPOINTS:
+        return checkpoints
+    places = np.sqrt([checkpoint.step for checkpoint in checkpoints])
+    gaps = np.where(
+        [checkpoint is keep for checkpoint in checkpoints[1:-1]], np.inf, places[2:] - places[:-2]
+    )
+    drop = int(gaps.argmin()) + 1
+    return checkpoints[:drop] + checkpoints[drop + 1 :]
+
+
+def as_points(checkpoints: tuple[Checkpoint, ...]) -> Array:
+    return np.array([checkpoint[:-1] for checkpoint in checkpoints], POINT)

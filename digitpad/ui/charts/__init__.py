@@ -1,0 +1,1 @@
+"""Pictures made from plain data. The screen and an exported figure paint the same ones."""
