@@ -64,7 +64,7 @@ def test_the_first_lesson_is_offered_once_and_each_page_sets_the_window_up(app, 
         click(app.panels.lesson.next)
     click(app.panels.lesson.back)
     app.settle()
-    assert [entry.title for entry in app.runs.plotted] == ["100 images a step"]
+    assert [entry.title for entry in app.runs.plotted] == ["Batches"]
     assert not launch().panels.offer.isVisible()
 
 

@@ -74,6 +74,9 @@ class DrawingPanel(Card):
         self.teach_menu.set_classes(self._session.teachable)
         self._refresh_sides(silent)
 
+    def resizeEvent(self, _: object) -> None:
+        self.refresh()
+
     def _lay_out(self) -> None:
         do = self._actions
         tools = [do.eraser, do.undo, do.redo, STRETCH, do.test_image, do.open_picture]
@@ -116,7 +119,7 @@ class DrawingPanel(Card):
     def _refresh_sides(self, silent: bool) -> None:
         answers, runs = self._answers, self._session.runs
         title = (
-            shortened(runs.selected.title, 15) if runs.selected and answers.run_model else "No run selected"
+            runs.selected.title if runs.selected and answers.run_model else "No run selected"
         )
         if runs.selected is runs.reader and runs.moment:
             title = f"Its step {runs.moment.step}"
@@ -124,9 +127,9 @@ class DrawingPanel(Card):
             (self.reader_side, "Reader", answers.by_reader),
             (self.run_side, title, answers.by_run),
         ):
-            side.setText(
-                literal(f"{name} says {shortened(answers.text(said), 9)}" if said and not silent else name)
-            )
+            says = f" says {shortened(answers.text(said), 9)}" if said and not silent else ""
+            room = round(0.8 * side.width()) - side.fontMetrics().horizontalAdvance(says)  # bold text is wider
+            side.setText(literal(side.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room) + says))
         self.run_side.setEnabled(bool(answers.run_model))
         (self.run_side if answers.speaker else self.reader_side).setChecked(True)
 

@@ -19,7 +19,7 @@ from digitpad.ui.theme import current_theme
 from digitpad.ui.widgets.controls import choose
 from digitpad.ui.widgets.layout import column
 
-SIDEBAR_WIDTH = 250
+SIDEBAR_WIDTH, WIDEST_SIDEBAR = 250, 290
 
 
 class Panels(QWidget):
@@ -80,7 +80,7 @@ class Panels(QWidget):
         return {name: as_text(splitter.saveState()) for name, splitter in self._splitters.items()}
 
     def refresh(self) -> None:
-        self._sidebar.setMinimumWidth(round(SIDEBAR_WIDTH * current_theme().zoom))
+        self.arrange()
         for panel in self.drawing, self.curves, self.tabs, self.settings, self.runs, self.examples, self.page:
             panel.refresh()
 
@@ -114,6 +114,9 @@ class Panels(QWidget):
             self.settings: settings,
             self.runs: runs,
         }
+        zoom = current_theme().zoom
+        self._sidebar.setMinimumWidth(round(SIDEBAR_WIDTH * zoom))
+        self._sidebar.setMaximumWidth(self.maximumWidth() if filling is do.fill_runs else round(WIDEST_SIDEBAR * zoom))
         for widget, visible in sorted(shown.items(), key=lambda item: item[1]):  # hiding first makes room
             widget.setVisible(visible)
 
@@ -132,6 +135,7 @@ class Panels(QWidget):
             self._do.show_runs.setChecked(len(page.run) > 1)
             self.show_tab(page.tab)
         else:
+            choose(self.curves.axis, "epochs")
             self.tabs.turn_to("weights")
         self.arrange()
 
@@ -172,5 +176,5 @@ def _splitter(orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitt
     for index, widget in enumerate(sizes):
         splitter.addWidget(widget)
         splitter.setStretchFactor(index, 1)
-    splitter.setSizes(list(sizes.values()))
+    splitter.setSizes([10 * size for size in sizes.values()])  # Qt scales these down in proportion
     return splitter

@@ -26,7 +26,7 @@ class Picture(QWidget):
         return square_in(QRectF(self.rect()))
 
     def sizeHint(self) -> QSize:
-        side = SIDE * round(5 * self.fontMetrics().height() / SIDE)
+        side = SIDE * round(5.4 * self.fontMetrics().height() / SIDE)
         return QSize(side, side)
 
     def set_pixels(self, pixels: Bytes | None) -> None:
