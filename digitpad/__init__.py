@@ -1,6 +1,6 @@
 """Softmax regression on handwriting. docs/python.md shows how to use these names."""
 
-from digitpad.api import evaluate, extract_features, predict, train, train_steps
+from digitpad.api import evaluate, extract_features, predict, read, train, train_steps
 from digitpad.common.errors import InputError
 from digitpad.storage.datasets.open import open_dataset
 from digitpad.storage.exports import export_history, export_weights, save
@@ -15,6 +15,7 @@ __all__ = [
     "load",
     "open_dataset",
     "predict",
+    "read",
     "save",
     "train",
     "train_steps",

@@ -1,7 +1,8 @@
 """Train, evaluate, predict and read, each in one call."""
 
 import os
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -10,12 +11,14 @@ from numpy.typing import ArrayLike
 
 from digitpad.common.arrays import Floats
 from digitpad.common.errors import InputError
+from digitpad.common.wording import listed
 from digitpad.features import FEATURES
-from digitpad.ink.picture import find_digit, frame_picture
 from digitpad.model import evaluation
 from digitpad.model.answer import Answer
+from digitpad.model.classes import DIGITS
 from digitpad.model.evaluation import Evaluation
-from digitpad.model.model import checked_images
+from digitpad.model.model import Model, checked_images
+from digitpad.reader.transcript import Transcript
 from digitpad.storage import bundled, models
 from digitpad.storage.datasets.open import dataset_of, open_dataset
 from digitpad.storage.files import PathLike, blaming
@@ -42,19 +45,43 @@ def train_steps(recipe: str = "classic", data: Data = None, **settings: Any) -> 
 def evaluate(model: AnyModel = None, data: Data = None) -> Evaluation:
     """Score a model on the data's test part, or on all of it if it has no parts."""
     run, dataset = as_run(model), _as_dataset(data)
-    dataset = dataset.named_for(run.model.classes, run.seen)
+    dataset = dataset.named_for(run)
     with blaming(dataset.path or dataset.name):
         return evaluation.evaluate(run.model, dataset.own_test or dataset.digits, run.seen)
 
 
 def predict(picture: Any, model: AnyModel = None) -> Answer:
     """Classify the one mark in a picture: a path, a Pillow image or an array."""
-    from digitpad.storage.pictures import read_picture  # Pillow is slow to import, and only this needs it
+    # Pillow is slow to import, and only pictures need it.
+    from digitpad.reader.page import read_mark
+    from digitpad.storage.pictures import read_picture
 
     chosen, pixels = as_run(model).model, read_picture(picture).pixels
-    with blaming(picture) if isinstance(picture, str | os.PathLike) else nullcontext():
-        image = find_digit(pixels) if chosen.reads_digits else frame_picture(pixels, chosen.framing)
-    return bundled.reader().answer(image, chosen)
+    with _blaming_picture(picture):
+        return read_mark(pixels, bundled.reader(), chosen)
+
+
+def read(picture: Any, model: AnyModel = None) -> Transcript:
+    """Read the numbers in a picture. The bundled reader finds the digits, and `model` says which they are."""
+    from digitpad.reader.page import read_page
+    from digitpad.storage.pictures import read_picture
+
+    chosen, (pixels, reduction) = as_run(model).model, read_picture(picture)
+    check_reads_digits(chosen)
+    with _blaming_picture(picture):
+        transcript = read_page(pixels, bundled.reader())
+    return replace(transcript if model is None else transcript.read_by(chosen), scale=reduction)
+
+
+def check_reads_digits(model: Model) -> None:
+    if not set(model.classes) <= set(DIGITS) or not model.reads_digits:
+        raise InputError(
+            f"read needs a model of digits, not of {listed(model.classes)}. Use predict for other marks."
+        )
+
+
+def _blaming_picture(picture: Any) -> AbstractContextManager[None]:
+    return blaming(picture) if isinstance(picture, str | os.PathLike) else nullcontext()
 
 
 def extract_features(images: ArrayLike, features: str = "pixels") -> Floats:

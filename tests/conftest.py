@@ -1,10 +1,14 @@
 import os
+import shlex
+import sys
 
 import hypothesis
 import pytest
 
 import digitpad
+from digitpad.cli import commands
 from digitpad.training.data import Dataset
+from tests.storage.saving import table, text
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -44,3 +48,18 @@ def small(mnist):
 @pytest.fixture(scope="session")
 def classic(mnist):
     return digitpad.train("classic", mnist)
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path, mnist):
+    """Run a command in a folder that holds digits.csv, and return its status, output and messages."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "digits.csv").write_text(text(table(mnist.digits[:200])))
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["digitpad", *shlex.split(line)])
+        with pytest.raises(SystemExit) as finish:
+            commands.main()
+        return finish.value.code, *capsys.readouterr()
+
+    return run

@@ -1,6 +1,5 @@
 import json
 import os
-import shlex
 import signal
 import subprocess
 import sys
@@ -16,22 +15,6 @@ from digitpad.cli import commands
 from digitpad.training.command import train_command
 from digitpad.training.training import Training
 from tests import scenes
-from tests.storage.saving import table, text
-
-
-@pytest.fixture
-def run(capsys, monkeypatch, tmp_path, mnist):
-    """Run a command in a folder that holds digits.csv, and return its status, output and messages."""
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "digits.csv").write_text(text(table(mnist.digits[:200])))
-
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["digitpad", *shlex.split(line)])
-        with pytest.raises(SystemExit) as finish:
-            commands.main()
-        return finish.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_train_then_evaluate_then_export(run, classic):

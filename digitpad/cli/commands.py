@@ -1,4 +1,4 @@
-"""The commands: train, evaluate, predict and export."""
+"""The commands: train, evaluate, predict, read and export."""
 
 import glob
 import io
@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from dataclasses import asdict
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
@@ -14,14 +15,13 @@ import typer
 
 import digitpad
 from digitpad import InputError
-from digitpad.api import as_run
+from digitpad.api import as_run, check_reads_digits
 from digitpad.cli import terminal
+from digitpad.cli.batch import for_each
 from digitpad.cli.settings import with_setting_options
-from digitpad.common.arrays import blocks
 from digitpad.common.errors import OUT_OF_MEMORY
-from digitpad.common.parallel import in_parallel
 from digitpad.common.wording import printable
-from digitpad.model.answer import Answer
+from digitpad.storage.exports import write_rows
 from digitpad.storage.files import FileError, check_writable
 from digitpad.storage.overwriting import Kind, check_replaceable
 from digitpad.training.data import Dataset
@@ -159,28 +159,57 @@ def predict(
     as_json: Json = False,
 ) -> None:
     """Classify the one mark in each picture. A ? marks a doubtful answer."""
-    run, files, failed = as_run(model), _expanded(files), False
+    run, failed = as_run(model), False
+    for file, answer in for_each(partial(digitpad.predict, model=run), _expanded(files)):
+        if isinstance(answer, InputError):
+            failed = _report(file, answer, as_json)
+        elif as_json:
+            probabilities = answer.probabilities.tolist()
+            terminal.show_json(
+                file=file,
+                digit=answer.digit,
+                label=answer.label,
+                doubt=answer.doubt,
+                probabilities=probabilities,
+            )
+        else:
+            terminal.show(
+                f"{printable(answer.label)}{'?' if answer.doubt else ' '} {answer.probabilities.max():6.1%}  {file}"
+            )
+    raise typer.Exit(failed)
 
-    def read(file: str) -> Answer | InputError:
-        try:
-            return digitpad.predict(file, run)
-        except InputError as error:
-            return error
 
-    for block in blocks(len(files), 16):
-        for file, answer in zip(files[block], in_parallel(read, files[block]), strict=True):
-            failed |= isinstance(answer, InputError)
-            match answer, as_json:
-                case Answer(digit=digit, label=label, doubt=doubt, probabilities=p), True:
-                    terminal.show_json(
-                        file=file, digit=digit, label=label, doubt=doubt, probabilities=p.tolist()
-                    )
-                case Answer(label=label, doubt=doubt, probabilities=p), False:
-                    terminal.show(f"{printable(label)}{'?' if doubt else ' '} {p.max():6.1%}  {file}")
-                case _, True:
-                    terminal.show_json(file=file, error=str(answer))
-                case _:
-                    terminal.tell(f"digitpad: {answer}")
+@app.command()
+def read(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Pictures of numbers or of sheets.")],
+    model: ModelFile = None,
+    as_json: Json = False,
+    csv: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Also write the numbers here, as a table.")
+    ] = None,
+) -> None:
+    """Print the numbers in each picture. A ? stands for what is not a digit."""
+    _check_outputs([csv], Kind.TEXT)
+    run, files, failed = None if model is None else as_run(model), _expanded(files), False
+    if run:
+        check_reads_digits(run.model)
+    rows: list[list[str]] = []
+    for file, page in for_each(partial(digitpad.read, model=run), files):
+        if isinstance(page, InputError):
+            failed = _report(file, page, as_json)
+            continue
+        rows += [[file, *row] for row in page.rows] if len(files) > 1 else page.rows
+        if as_json:
+            digits = [
+                digit._asdict() | {"probabilities": digit.probabilities.tolist()} for digit in page.digits
+            ]
+            terminal.show_json(file=file, text=page.text, digits=digits)
+        else:
+            terminal.show(f"{file}:\n{page.text}\n" if len(files) > 1 else page.text)
+            terminal.tell(terminal.describe_doubts(file, page))
+    if csv is not None:
+        write_rows(csv, rows)
+        terminal.tell(f"Wrote {csv}")
     raise typer.Exit(failed)
 
 
@@ -203,6 +232,14 @@ def export(
         if path is not None:
             write(run, path)
             terminal.tell(f"Wrote {path}")
+
+
+def _report(file: str, error: InputError, as_json: bool) -> bool:
+    if as_json:
+        terminal.show_json(file=file, error=str(error))
+    else:
+        terminal.tell(f"digitpad: {error}")
+    return True
 
 
 def _open(path: str | None) -> Dataset:

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from digitpad.common.wording import counted, percent, printable, shortened
+from digitpad.common.wording import counted, listed, percent, printable, shortened
 from digitpad.model.evaluation import Evaluation
+from digitpad.reader.transcript import Transcript
 from digitpad.training.run import Run
 
 MOST_IN_MATRIX = 16  # classes; more are listed instead
@@ -35,14 +36,15 @@ def _printable(text: str) -> str:
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+def progress_bar(title: str, beside_output: bool = False) -> Iterator[Callable[[float], None]]:
     """A bar on a terminal; in a log, a line now and then."""
     bar: Any = None
     due = time.monotonic() + QUIET_SECONDS
 
     def advance(share: float) -> None:
         nonlocal bar, due
-        if time.monotonic() < due:
+        # Results that appear on the same terminal show the progress themselves.
+        if time.monotonic() < due or (beside_output and sys.stdout.isatty()):
             return
         due = time.monotonic() + (0.1 if sys.stderr.isatty() else 5)
         if not sys.stderr.isatty():
@@ -52,7 +54,9 @@ def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
             from rich.console import Console
             from rich.progress import Progress
 
-            bar = Progress(console=Console(stderr=True), transient=True, auto_refresh=False)
+            bar = Progress(
+                console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
+            )
             bar.add_task(title, total=1)
             bar.start()
         bar.update(0, completed=share, refresh=True)
@@ -73,6 +77,13 @@ def describe_run(run: Run) -> str:
         f"{run.epochs:.1f} epochs, {run.train_seconds:.2f} s\n"
         f"Test accuracy  {percent(run.test_accuracy)}{tested}"
     )
+
+
+def describe_doubts(file: str, page: Transcript) -> str:
+    if not page.marks:
+        return f"{file}: it is blank."
+    doubted = [f"the {digit.digit} on line {digit.line + 1}" for digit in page.digits if digit.doubt]
+    return f"{file}: in doubt about {listed(doubted)}." if doubted else ""
 
 
 def describe_evaluation(result: Evaluation) -> str:

@@ -45,3 +45,9 @@ def _paper(images: Floats) -> Floats:
     planes = np.linalg.solve(weighted @ terms.T + np.diag([0, 1e-3, 1e-3]), weighted @ edges[..., None])
     paper: Floats = np.tensordot(planes[..., 0].astype(np.float32), _PLANE, 1)
     return paper
+
+
+def is_two_tone(cleaned: Bytes) -> bool:
+    """Whether images without their paper are mostly bare or fully inked. A photograph has many greys."""
+    inked = cleaned[cleaned > 40]
+    return bool(np.mean(cleaned < 20) > 0.5 and inked.size and np.mean(inked > 225) > 0.65)

@@ -26,14 +26,16 @@ class Reader:
     model: Model
     novelty: Novelty
     inverse_hessian_factor: Floats
+    gate: Floats  # see gate.py
     taught_directions: Floats | None = None
 
     @classmethod
     def measure(cls, model: Model, trained_on: Objective) -> Self:
+        """All but its gate, which needs the rest to learn with."""
         directions = np.asarray(trained_on.rows)[:, :SINGLES] / np.float32(255)
         novelty = Novelty.measure(directions, trained_on.labels, len(model.classes), PRINCIPAL_COMPONENTS)
         factor = teaching.inverse_hessian_factor(trained_on, model.theta)
-        return cls(model, novelty._replace(limit=NOVELTY_LIMIT), factor)
+        return cls(model, novelty._replace(limit=NOVELTY_LIMIT), factor, gate=np.empty((2, 0)))
 
     def answer(self, image: Bytes, model: Model | None = None) -> Answer:
         """The answer of any model, by default the reader's own, with its doubt."""

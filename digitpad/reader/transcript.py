@@ -1,6 +1,6 @@
 """What was read on a page: its marks, and the text and the table that they make."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from digitpad.common.arrays import Bytes, Floats
+from digitpad.model.answer import Answer
+from digitpad.model.model import Model
 
 Box = tuple[int, int, int, int]  # x, y, width and height
 
@@ -97,6 +99,19 @@ class Transcript:
             width = max(len(starts), len(line))
             rows.append([cells[column].text if column in cells else "" for column in range(width)])
         return rows
+
+    def read_by(self, model: Model) -> "Transcript":
+        """The same marks, with each digit as another model reads it."""
+
+        def reread(mark: Mark) -> Mark:
+            if mark.image is None:
+                return mark
+            answer = Answer.of(model, mark.image)
+            return replace(
+                mark, text=answer.label, probabilities=answer.probabilities, doubt=mark.doubt or answer.doubt
+            )
+
+        return replace(self, marks=tuple(map(reread, self.marks)))
 
     def _numbers(self) -> list[Number]:
         numbers: list[Number] = []

@@ -35,7 +35,7 @@ def reader_run() -> Run:
 def reader() -> Reader:
     with open_archive(READER_EXTRAS) as extras:
         novelty = Novelty(extras.read("means"), extras.read("principal_components"), NOVELTY_LIMIT)
-        return Reader(reader_run().model, novelty, extras.read("inverse_hessian_factor"))
+        return Reader(reader_run().model, novelty, extras.read("inverse_hessian_factor"), extras.read("gate"))
 
 
 def replace_reader(run: Run, reader: Reader) -> None:
@@ -45,4 +45,5 @@ def replace_reader(run: Run, reader: Reader) -> None:
         means=reader.novelty.means,
         principal_components=reader.novelty.principal_components,
         inverse_hessian_factor=reader.inverse_hessian_factor,
+        gate=reader.gate,
     )

@@ -33,6 +33,11 @@ def summaries(progress: Progress) -> tuple[dict[Path, Summary], list[InputError]
     return found, errors
 
 
+def load(path: Path) -> Run:
+    """Another window may have removed it since it was listed."""
+    return models.load(_removed(path) if not path.exists() and _removed(path).exists() else path)
+
+
 def keep(run: Run, path: Path) -> None:
     user_files.make_folder(path.parent)
     models.write(run, path)
@@ -47,7 +52,8 @@ def remove(paths: list[Path]) -> None:
 
 def restore(paths: list[Path]) -> None:
     for path in paths:
-        user_files.move(_removed(path), path)
+        if not path.exists():  # or another window has written it since
+            user_files.move(_removed(path), path)
 
 
 def delete_long_removed() -> None:

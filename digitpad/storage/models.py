@@ -59,6 +59,8 @@ def load(path: PathLike) -> Run:
         summary = _summary(archive)
         blank = _blank_model(archive, summary.recipe.features)
         points, thetas = _points(archive, "checkpoints"), archive.read("checkpoint_models", LARGEST_HISTORY)
+        if len(summary.data.labels) not in (0, len(blank.classes)):
+            raise InputError("its run has another number of labels than it has classes.")
         averages = archive.read("averages") if "averages" in archive.names else None
         return Run(
             **vars(summary),

@@ -2,14 +2,15 @@
 
 import re
 from enum import StrEnum
+from itertools import islice
 from pathlib import Path
 
 from digitpad.common.errors import InputError
 from digitpad.common.progress import ignore_progress
 from digitpad.storage import sniffing
 from digitpad.storage.archives import open_archive
-from digitpad.storage.datasets import idx, layout, table
-from digitpad.storage.datasets.reading import NoLabels
+from digitpad.storage.datasets import idx, table
+from digitpad.storage.datasets.layout import FEWEST_PIXELS, MOST_TITLE_LINES
 from digitpad.storage.files import FileError, PathLike
 
 
@@ -33,14 +34,22 @@ def _kind_of(path: Path) -> Kind:
         if head.startswith(sniffing.ZIP):
             with open_archive(path) as archive:
                 return Kind.MODEL if "format_version" in archive.names else Kind.DATASET
-        if re.match(sniffing.PICTURE, head):
+        if re.match(sniffing.PICTURE, head) or b"<svg" in head:
             return Kind.PICTURE
-        if head.startswith((idx.MAGIC, sniffing.PARQUET, sniffing.NPY, b"MATLAB")):
+        if head.startswith((idx.MAGIC, sniffing.PARQUET, sniffing.NPY)) or re.match(
+            sniffing.MATLAB_OR_ARFF, head
+        ):
             return Kind.DATASET
+        if head.startswith(b"# scores"):
+            return Kind.TEXT
         with table.open_lines(path, ignore_progress) as lines:
-            layout.find_layout(lines)
-        return Kind.DATASET
-    except InputError as error:
-        # Exported weights are rows of 784 numbers too, but with six decimals and spaces between.
-        is_table = isinstance(error.__cause__, NoLabels) and not re.search(rb"^# scores|\d\.\d{6} ", head)
-        return Kind.DATASET if is_table else Kind.TEXT
+            rows = [line for _, line in islice(lines, MOST_TITLE_LINES)]
+    except InputError:
+        return Kind.TEXT
+    widest = max((len(re.findall(r"\d+(?:\.\d+)?", row)) for row in rows), default=0)
+    return Kind.DATASET if widest >= FEWEST_PIXELS and not _are_old_weights(rows) else Kind.TEXT
+
+
+def _are_old_weights(rows: list[str]) -> bool:
+    """Version 0.1 exported ten rows of signed numbers, with no header."""
+    return len(rows) == 10 and all("-0." in row for row in rows)

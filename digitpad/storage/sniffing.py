@@ -10,6 +10,7 @@ from digitpad.storage.files import open_unzipped
 HEAD = 512
 ZIP, PARQUET, NPY = b"PK", b"PAR1", b"\x93NUMPY"
 PICTURE = rb"(?s)\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0|....ftyp"
+MATLAB_OR_ARFF = rb"(?is)MATLAB \d|\s*(%|@relation)"
 PICTURE_SUFFIXES = (
     *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".webp", ".avif"),
     *(".bmp", ".gif", ".tif", ".tiff", ".heic", ".heif"),

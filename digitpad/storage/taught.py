@@ -53,19 +53,19 @@ def delete(name: str) -> None:
         (folder() / name).unlink(missing_ok=True)
 
 
-def remove(names: list[str]) -> None:
+def remove(names: list[str], removal: str) -> None:
     """Put some aside together, so that `restore` can bring them back, even in a later launch."""
-    aside = folder() / user_files.REMOVED / user_files.new_name("")
+    aside = folder() / user_files.REMOVED / removal
     for name in names:
         user_files.move(folder() / name, aside / name)
 
 
-def last_removed() -> list[Path]:
-    paths = sorted((folder() / user_files.REMOVED).glob("*/*.json"))
+def last_removed(removal: str = "*") -> list[Path]:
+    paths = sorted((folder() / user_files.REMOVED).glob(f"{removal}/*.json"))
     return [path for path in paths if path.parent == paths[-1].parent]
 
 
-def restore() -> None:
-    """Undo the last removal that has not been undone."""
-    for path in last_removed():
+def restore(removal: str = "*") -> None:
+    """Undo a removal; by default, the last that has not been undone."""
+    for path in last_removed(removal):
         user_files.move(path, folder() / path.name)

@@ -14,6 +14,7 @@ from digitpad.ink.framing import MNIST_FRAMING, Framing
 from digitpad.model.classes import Classes, check_names
 from digitpad.model.examples import Examples
 from digitpad.training.recipe import Recipe
+from digitpad.training.run import Run
 
 TEST_SHARE = 0.2  # of data that has no test part of its own
 FEWEST_TO_SPLIT = 15  # images a class, on average. A smaller set needs every image for training.
@@ -44,14 +45,17 @@ class Dataset:
             digits=replace(self.digits, classes=classes),
             own_test=self.own_test and replace(self.own_test, classes=classes),
             labels_in_file=self.labels_in_file or self.classes,
+            of_digits=self.of_digits and classes == self.classes,
         )
 
-    def named_for(self, classes: Classes, seen: Array) -> Self:
-        """With the file's own labels as its classes, if a model was trained on this data under those."""
-        if set(self.classes) <= set(classes) or not set(self.labels_in_file or self.classes) <= set(classes):
+    def named_for(self, run: Run) -> Self:
+        """With the run's names for its classes, if the run was trained on this data under other names."""
+        own, theirs = self.labels_in_file or self.classes, run.data.labels or run.model.classes
+        if run.model.classes == self.classes or not set(own) <= set(theirs):
             return self
-        was_trained_on = np.isin(self.digits[:1000].fingerprints(), seen).any()
-        return self.renamed(self.labels_in_file) if was_trained_on else self
+        if not np.isin(self.digits[self.train_indices[:1000]].fingerprints(), run.seen).any():
+            return self
+        return self.renamed(tuple(run.model.classes[theirs.index(label)] for label in own))
 
     @cached_property
     def train_indices(self) -> Array:

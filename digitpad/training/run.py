@@ -28,6 +28,7 @@ class DataRecord:
     train_count: int
     validation_count: int
     test_count: int
+    labels: tuple[str, ...] = ()  # what the file calls each class, if the model has other names
 
     @property
     def is_bundled(self) -> bool:

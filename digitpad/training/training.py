@@ -89,7 +89,7 @@ class Training:
 
     def _summary(self) -> Summary:
         counts = len(self._train), len(self._validation), len(self.dataset.test)
-        data = DataRecord(self.dataset.name, self.dataset.path, *counts)
+        data = DataRecord(self.dataset.name, self.dataset.path, *counts, self.dataset.labels_in_file)
         history, stopping = self.history, self._early_stopping
         if history is None:
             return Summary(recipe=self.recipe, data=data, status=self.status)

@@ -2,12 +2,14 @@
 
 import tracemalloc
 
+import cv2
 import numpy as np
 import pytest
 from scipy.io import savemat
 
 import digitpad
 from digitpad import InputError, open_dataset
+from digitpad.ink.framing import Framing
 from digitpad.training.data import Dataset
 from tests.storage.saving import same, save_pictures
 
@@ -128,3 +130,42 @@ def test_splitting_a_dataset_does_not_copy_its_training_images(mnist):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 0.6 * mnist.digits.images.nbytes
+
+
+def test_bold_digits_on_paper_are_cleaned_too(digits):
+    bold = np.array([cv2.dilate(image, np.ones((3, 3), np.uint8)) for image in digits.images])
+    assert digitpad.evaluate(data=(200 - bold // 2, digits.labels)).accuracy > 0.95
+
+
+@pytest.mark.parametrize("train", ["data", "."])
+def test_a_lone_test_folder_is_never_the_training_part(tmp_path, digits, train):
+    save_pictures(tmp_path / train, digits[:60])
+    save_pictures(tmp_path / "test", digits[60:80])
+    dataset = open_dataset(tmp_path)
+    assert (len(dataset.digits), len(dataset.own_test)) == (60, 20)
+
+
+def test_two_writers_folders_are_not_taken_for_classes(tmp_path, digits):
+    for writer in "first", "second":
+        save_pictures(tmp_path / writer, digits[:40])
+    with pytest.raises(InputError, match="several datasets"):
+        open_dataset(tmp_path)
+
+
+def test_data_that_is_centred_pixel_by_pixel_is_refused(digits):
+    with pytest.raises(InputError, match="own mean has been taken"):
+        digitpad.train(data=(digits.images - digits.images.mean(axis=0), digits.labels))
+
+
+def test_a_model_with_renamed_classes_is_scored_on_its_file(digits):
+    dataset = Dataset("own", digits)
+    run = digitpad.train("reader", dataset.renamed(tuple("jihgfedcba")))
+    assert digitpad.evaluate(run, dataset).accuracy > 0.9
+
+
+def test_a_model_of_digits_in_another_framing_reads_its_own_images(mnist):
+    images = np.array([Framing(size=26, by_mass=False).ink(image) for image in mnist.test.images[:600]])
+    run = digitpad.train("exact", (images, mnist.test.labels[:600]))
+    assert [digitpad.predict(image, run).digit for image in images[:50]] == list(
+        run.model.classify(images[:50])
+    )

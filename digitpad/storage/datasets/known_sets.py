@@ -21,7 +21,7 @@ _MERGED_LETTERS = digits + ascii_uppercase + "abdefghnqrt"  # the other small le
 
 # The words in a set's file or folder name, and its classes by their numbers.
 _SETS = {
-    ("fashion",): dict(enumerate(_GARMENTS)),
+    ("fashion", "mnist"): dict(enumerate(_GARMENTS)),
     ("kmnist",): dict(enumerate("おきすつなはまやれを")),
     ("emnist", "letters"): dict(enumerate(ascii_uppercase, 1)),
     ("emnist", "balanced"): dict(enumerate(_MERGED_LETTERS)),
@@ -35,7 +35,7 @@ _FASHION_STARTS = ("9003027255095579", "9211614657457341")
 def class_names(examples: Examples, file_names: str) -> Classes | None:
     """Names for the numbered classes, if the set is a known one."""
     if "".join(examples.classes[label] for label in examples.labels[:16]) in _FASHION_STARTS:
-        file_names += " fashion"
+        file_names += " fashion-mnist"
     for words, names in _SETS.items():
         numbered = {str(number): name for number, name in names.items()}
         if all(word in file_names.lower() for word in words) and set(examples.classes) <= set(numbered):

@@ -17,7 +17,7 @@ Line = tuple[int, str]  # with its number in the file, from 1
 MOST_TITLE_LINES = 100
 FEWEST_PIXELS = SMALLEST_SIDE**2
 LABEL_NAMES = ("label", "labels", "digit", "digits", "class", "target", "y", "category", "number")
-_INDEX_NAMES = ("id", "index", "imageid", "image_id", "__index_level_0__")
+INDEX_NAMES = ("id", "index", "imageid", "image_id", "__index_level_0__")
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def named_columns(names: list[str]) -> list[int]:
     """The label's column and then the pixels', by a table's headings."""
     plain = [name.lower().lstrip("# ") for name in names]
     named = [column for column, name in enumerate(plain) if name and not name.startswith("unnamed")]
-    named = [column for column in named if plain[column] not in _INDEX_NAMES]
+    named = [column for column in named if plain[column] not in INDEX_NAMES]
     pixels = _in_pixel_order([column for column in named if re.search(r"\d", plain[column])], plain)
     others = sorted(set(named) - set(pixels))
     labels = [plain.index(name) for name in LABEL_NAMES if name in plain][:1] or others

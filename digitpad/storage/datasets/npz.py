@@ -12,7 +12,7 @@ from digitpad.model.classes import MOST_CLASSES
 from digitpad.model.examples import Examples
 from digitpad.storage.archives import Archive, map_array, open_archive
 from digitpad.storage.datasets import labels, limits, pixels
-from digitpad.storage.datasets.reading import Parts, Reading, choose_parts, role_of
+from digitpad.storage.datasets.reading import ONLY_TWO_PARTS, Parts, Reading, choose_parts, role_of
 from digitpad.storage.files import blaming
 
 LONGEST_LABEL = 8 * MOST_CLASSES  # in bytes: a one-hot row of doubles
@@ -39,9 +39,7 @@ def read(path: Path, reading: Reading) -> Parts:
             )
         first, *others = (_read_part(archive, x, y, reading) for x, y in pairs)
         if unused := [name for name in archive.names if not any(name in pair for pair in pairs)]:
-            reading.left_out(
-                f"the arrays {listed(unused)}", "only one training part and one labelled test part are used"
-            )
+            reading.left_out(f"the arrays {listed(unused)}", ONLY_TWO_PARTS)
     return first, others[0] if others else None
 
 
@@ -80,7 +78,7 @@ def from_arrays(
 
 def _labels_of(x: str, archive: Archive) -> str | None:
     found = (name for name in archive.names if _LABELS.search(name) and not name.lower().endswith("names"))
-    return next((name for name in found if role_of(name) == role_of(x)), None)
+    return next((name for name in sorted(found, key=len) if role_of(name) == role_of(x)), None)
 
 
 def _read_part(archive: Archive, x: str, y: str, reading: Reading) -> Examples:

@@ -15,7 +15,7 @@ from digitpad.model.classes import check_names, in_order
 from digitpad.model.examples import Examples
 from digitpad.storage import bundled, models, sniffing
 from digitpad.storage.datasets import idx, limits, npz, paired, picture_folder, table
-from digitpad.storage.datasets.reading import NoLabels, Parts, Reading, choose_parts, role_of
+from digitpad.storage.datasets.reading import ONLY_TWO_PARTS, NoLabels, Parts, Reading, choose_parts, role_of
 from digitpad.storage.datasets.standardise import standardise
 from digitpad.storage.files import PathLike, blaming, visible
 from digitpad.training.data import Dataset
@@ -83,20 +83,38 @@ def _read_folder(folder: Path, reading: Reading, depth: int) -> Parts:
     with_pictures = [inner for inner in folders if picture_folder.has_pictures(inner)]
     wrappers = [inner for inner in folders if _holds_a_dataset(inner)]
 
-    if any(map(paired.is_paired, entries)) or (not with_pictures and not files and paired.find(folder)):
+    flat = [inner for inner in with_pictures if inner not in wrappers]
+    arrays = [entry for entry in entries if entry.suffix.lower() == ".npy" and not paired.is_paired(entry)]
+    pairs = [entry for entry in entries if paired.is_paired(entry)]
+    files = [file for file in files if file not in pairs]
+    nearby = [*dict.fromkeys(wrappers + with_pictures), *files, *arrays]
+    test_only = wrappers and all(role_of(inner.name) in ("test", "validation") for inner in wrappers)
+
+    def leave_out_all_but(used: list[Path]) -> None:
+        for other in nearby:
+            if other not in used:
+                reading.left_out(other, "the dataset beside it is used")
+
+    if pairs or (not with_pictures and not files and not arrays and paired.find(folder)):
+        leave_out_all_but([] if pairs else nearby)
         return paired.read(folder, reading)
-    if parts := [inner for inner in wrappers if role_of(inner.name)]:
-        return _read_parts(parts, folders + files, reading, depth)
-    if len(wrappers) == 1 and not files and len(visible(wrappers[0])) >= len(with_pictures):
-        return _read_parts(wrappers, with_pictures, reading, depth)
+    if test_only and len(flat) > 1 and not files:  # class folders, and a test part among them
+        train, _ = picture_folder.read(folder, reading, skip=wrappers)
+        return train, _read_parts(wrappers, wrappers, reading, depth)[0]
+    if any(role_of(inner.name) for inner in wrappers):
+        return _read_parts(wrappers + (files if test_only else []), nearby, reading, depth)
+    if len(wrappers) == 1 and len(visible(wrappers[0])) >= len(with_pictures):
+        return _read_parts(wrappers, nearby, reading, depth)
+    if not flat and _have_the_same_classes(wrappers):
+        raise _several(wrappers)
     if len(with_pictures) > 1 or (with_pictures and not files):
-        for file in files:
-            reading.left_out(file, "the folders of pictures beside it are used")
+        leave_out_all_but(with_pictures)
         return picture_folder.read(folder, reading)
-    if files:
-        return _read_parts(files, files + wrappers, reading, depth)
-    if arrays := [entry for entry in entries if entry.suffix.lower() == ".npy"]:
+    if len(arrays) > 1 or (arrays and not files):
+        leave_out_all_but(arrays)
         return npz.read_classes(arrays, reading)
+    if files:
+        return _read_parts(files, nearby, reading, depth)
     if wrappers:
         raise _several(wrappers)
     raise InputError(
@@ -121,7 +139,7 @@ def _read_parts(sources: list[Path], nearby: list[Path], reading: Reading, depth
             nearby = [other for other in nearby if other != source]
     for other in nearby:
         if other not in train + test:
-            reading.left_out(other, "only one training part and one labelled test part are used")
+            reading.left_out(other, ONLY_TWO_PARTS)
     if len(results) == 1:
         return results[0]
     for source, (_, own_test) in zip(train + test, results, strict=True):
@@ -166,6 +184,12 @@ def _holds_a_dataset(folder: Path, depth: int = 0) -> bool:
     if len(folders) == 1 and folders[0].name == folder.name:  # unzipped into a folder of its own name
         return _holds_a_dataset(folders[0], depth + 1)
     return any(picture_folder.has_pictures(inner) or _holds_a_dataset(inner, depth + 1) for inner in folders)
+
+
+def _have_the_same_classes(folders: list[Path]) -> bool:
+    """As two writers' folders have. Digits' folders with a subfolder for each writer do not count."""
+    contents = {tuple(inner.name for inner in visible(folder)) for folder in folders}
+    return len(contents) == 1 < len(folders) and not all(folder.name.isdecimal() for folder in folders)
 
 
 def _several(sources: list[Path]) -> InputError:

@@ -13,18 +13,19 @@ from digitpad.model.classes import MOST_CLASSES
 from digitpad.model.examples import Examples
 from digitpad.storage.archives import map_array, open_archive
 from digitpad.storage.datasets import idx, labels, limits, pixels
-from digitpad.storage.datasets.reading import Parts, Reading
+from digitpad.storage.datasets.reading import ONLY_TWO_PARTS, Parts, Reading, choose_parts, role_of
 from digitpad.storage.files import FileError, blaming, visible
 
 Shape = tuple[int, ...]
 Files = dict[tuple[str, str], Path]  # by part and kind
 
-_PART = r"(?P<part>train|t10k|test|)"
+_PART = r"(?P<part>train|t10k|test|validation|valid|val|)"
 _NAMES = [
     re.compile(
         rf"(?P<set>.*?){_PART}[-_. ]?(?P<kind>images|imgs|labels)([-_.](idx\d?|ubyte|int|bin|gz|np[yz]))*"
     ),
     re.compile(rf"(?P<set>)(?P<kind>[xy])[-_]?{_PART}\.npy"),
+    re.compile(rf"(?P<set>){_PART}[-_](?P<kind>[xy])\.npy"),
 ]
 
 
@@ -47,7 +48,12 @@ def find(folder: Path) -> list[Path]:
 def read(path: Path, reading: Reading) -> Parts:
     """Read the set that a folder holds, or that a file belongs to."""
     files = set_of(path, reading)
-    parts = [part for part in ("train", "test") if any(part == key[0] for key in files)]
+    train, test, unused = choose_parts(sorted({part for part, _ in files}))
+    for part in unused:
+        reading.left_out(
+            ", ".join(file.name for key, file in files.items() if key[0] == part), ONLY_TWO_PARTS
+        )
+    parts = train + test
     examples = []
     for index, part in enumerate(parts):
         images, labels = files.get((part, "images")), files.get((part, "labels"))
@@ -88,7 +94,7 @@ def _key(path: Path) -> tuple[str, str, str] | None:
     """The set, part and kind that a file's name gives."""
     for pattern in _NAMES:
         if name := pattern.fullmatch(path.name.lower()):
-            part = "test" if name["part"] in ("t10k", "test") else "train"
+            part = role_of(name["part"]) or "unnamed"
             return name["set"], part, "labels" if name["kind"] in ("labels", "y") else "images"
     return None
 

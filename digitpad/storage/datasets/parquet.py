@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,8 +18,8 @@ from digitpad.common.errors import InputError
 from digitpad.model.classes import check_names, clean_name
 from digitpad.model.examples import Examples
 from digitpad.storage.datasets import limits, picture_set
-from digitpad.storage.datasets.labels import labelled
-from digitpad.storage.datasets.layout import LABEL_NAMES, named_columns
+from digitpad.storage.datasets.labels import from_array, labelled
+from digitpad.storage.datasets.layout import INDEX_NAMES, LABEL_NAMES, named_columns
 from digitpad.storage.datasets.pixels import Pixels, as_images
 from digitpad.storage.datasets.reading import NoLabels, Parts, Reading
 
@@ -36,11 +37,13 @@ def read(path: Path, reading: Reading) -> Parts:
             name for name in names if schema.field(name).type in (DataType.binary(), DataType.large_binary())
         ]
         if nested or binary:
-            image = (nested or binary)[0]
+            image = min(nested + binary, key=lambda name: not re.search(r"(?i)im(a?ge?|g)|pixel|png", name))
             label = _label_column([name for name in names if name != image], schema)
             images, labels = _read_nested(_counted(batches), image, label, reading)
         else:
             label, *columns = (names[column] for column in named_columns(names))
+            if re.search(r"\d", label):
+                raise NoLabels('its columns are all numbered: name the one with the labels "label".')
             images, labels = _read_table(_counted(batches), label, columns, reading)
     examples = labelled(images, labels, lambda row: f"row {row + 1}", reading)
     return _with_names(examples, _class_names(schema).get(label)), None
@@ -77,7 +80,8 @@ def _class_names(schema: Any) -> dict[str, list[str]]:
 
 
 def _label_column(names: list[str], schema: Any) -> str:
-    found = [name for name in names if name.lower() in LABEL_NAMES] or list(_class_names(schema)) or names
+    found = [name for name in names if name.lower() in LABEL_NAMES] or list(_class_names(schema))
+    found = found or [name for name in names if name.lower() not in INDEX_NAMES]
     if len(found) != 1 and "label" not in found:
         raise NoLabels('the table has no labels: it needs a column named "label".')
     return "label" if "label" in found else found[0]
@@ -89,6 +93,8 @@ def _read_table(
     pixels, labels = Pixels(lambda row, pixel: f"row {row + 1}, column {columns[pixel]}", reading), []
     for batch in batches:
         reading.progress(0.5)
+        if empty := next((name for name in columns if batch.column(name).null_count), None):
+            raise InputError(f"its column {empty} has an empty cell.")
         with _library_errors():
             labels += batch.column(label).to_pylist()
             rows = np.column_stack([batch.column(name).to_numpy() for name in columns])
@@ -105,7 +111,9 @@ def _read_nested(batches: Iterator[Any], image: str, label: str, reading: Readin
         with _library_errors():
             cells += batch.column(image).to_pylist()
             labels += batch.column(label).to_pylist()
-    if set(labels) == {UNLABELLED}:
+    if isinstance(labels[0], list):  # one-hot
+        labels = from_array(np.array(labels), label).tolist()
+    if all(each == UNLABELLED for each in labels):
         raise NoLabels("the table has no labels: they are all -1.")
     if isinstance(cells[0], list):  # the pixels themselves
         try:
@@ -114,7 +122,8 @@ def _read_nested(batches: Iterator[Any], image: str, label: str, reading: Readin
             raise InputError(f"its column {image} does not hold images of one size.") from None
         limits.check_shape(array.shape)
         return as_images(array, image, reading), np.array(labels, str)
-    encoded = [(cell.get("bytes") if isinstance(cell, dict) else cell) or b"" for cell in cells]
+    encoded = [cell.get("bytes") if isinstance(cell, dict) else cell for cell in cells]
+    encoded = [data if isinstance(data, bytes) else b"" for data in encoded]
     pictures = [picture_set.Source(f"row {row}", io.BytesIO(data)) for row, data in enumerate(encoded, 1)]
     images, kept = picture_set.read(pictures, reading, of_digits=False)
     return images, np.array(labels, str)[kept]

@@ -1,7 +1,7 @@
 """A folder of pictures, with a subfolder for each class."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -37,12 +37,14 @@ def has_pictures(folder: Path) -> bool:
     return any(map(is_picture_name, files_in(folder)))
 
 
-def read(folder: Path, reading: Reading) -> Parts:
+def read(folder: Path, reading: Reading, skip: Container[Path] = ()) -> Parts:
     from digitpad.storage.datasets import picture_set  # Pillow is slow to import, and only this needs it
 
     files: list[Path] = []
     names: list[str] = []
     for inner in visible(folder):
+        if inner in skip:
+            continue
         if inner.is_dir() and has_pictures(inner):
             files += files_in(inner)
             names += [class_name(inner)] * (len(files) - len(names))
@@ -53,6 +55,8 @@ def read(folder: Path, reading: Reading) -> Parts:
         reading.left_out(
             f"{counted(loose, 'picture')} in {folder}", "a picture must be in its class's folder"
         )
+    if all(name.isdecimal() for name in names) and len(set(map(int, names))) == len(set(names)):
+        names = [str(int(name)) for name in names]  # 07 is 7, as it is in a table
     check_names(classes := in_order(names))
     sources = [picture_set.Source(str(file), file) for file in files]
     images, kept = picture_set.read(sources, reading, of_digits=set(classes) <= set(DIGITS))

@@ -31,6 +31,9 @@ def read(sources: list[Source], reading: Reading, of_digits: bool) -> tuple[Byte
         [each for each in sample if not isinstance(each, InputError)], of_digits
     )
 
+    if small_framed or large_framed:
+        reading.framings.append(MNIST_FRAMING)
+
     def as_image(source: Source) -> Bytes | InputError:
         pixels = _attempt(source)
         if isinstance(pixels, InputError):
@@ -66,20 +69,19 @@ def _needs_framing(sample: list[Bytes], of_digits: bool) -> tuple[bool, bool]:
 
     The rest are only resized, which gives the same images as an array of them would.
     """
-
-    def is_unframed(pictures: list[Bytes]) -> bool:
-        images = without_paper(np.array([whole_picture(pixels) for pixels in pictures]))
-        return Framing.measure(images).whole
-
     small = [pixels for pixels in sample if _is_small(pixels)]
     large = [pixels for pixels in sample if not _is_small(pixels)]
-    small_framed = bool(small) and of_digits and is_unframed(small)
+    small_framed = bool(small) and of_digits and _framing_of(small).whole
     small_framed = small_framed and are_strokes(
         without_paper(np.array([whole_picture(each) for each in small]))
     )
     if not large:
-        return small_framed, bool(small) and not is_unframed(small)
-    return small_framed, is_unframed(large) and 2 * sum(map(is_handwriting, large)) > len(large)
+        return small_framed, bool(small) and _framing_of(small) == MNIST_FRAMING
+    return small_framed, _framing_of(large).whole and 2 * sum(map(is_handwriting, large)) > len(large)
+
+
+def _framing_of(pictures: list[Bytes]) -> Framing:
+    return Framing.measure(without_paper(np.array([whole_picture(pixels) for pixels in pictures])))
 
 
 def _is_small(pixels: Bytes) -> bool:

@@ -12,6 +12,8 @@ from digitpad.storage.datasets.reading import Reading
 from digitpad.storage.pixel_range import DIMMEST, PixelRange
 
 VALUES_AT_ONCE = 2_000_000
+# Centred pixels, as a StandardScaler makes them, have means this small beside an image's brightest value.
+CENTRED, FEWEST_CENTRED = 1e-3, 20
 
 Place = Callable[[int, int], str]  # names a row and a column, for an error
 
@@ -24,7 +26,8 @@ class Pixels:
         self._blocks: list[tuple[Bytes, PixelRange]] = []
         self._extremes: list[Array] = []  # (2, rows) for each block: each row's lowest and highest value
         self._columns: list[Array] = []  # where those are
-        self._count = 0
+        self._count, self._largest = 0, 0.0
+        self._sums: Array = np.zeros(1)  # of each pixel
 
     def add(self, rows: Array) -> None:
         if rows.dtype.kind == "f" and not (finite := np.isfinite(rows)).all():
@@ -43,8 +46,15 @@ class Pixels:
         self._extremes.append(extremes)
         self._columns.append(columns)
         self._count += len(rows)
+        self._sums = self._sums + rows.sum(axis=0, dtype=np.float64)
+        self._largest = max(self._largest, float(np.median(extremes[1])))
 
     def images(self) -> Bytes:
+        if self._count > FEWEST_CENTRED and np.abs(self._sums).max() < CENTRED * self._count * self._largest:
+            raise InputError(
+                "each pixel's own mean has been taken from it, so the images are no longer pictures. "
+                "Give the data from before that step."
+            )
         extremes = np.hstack(self._extremes)
         whole = PixelRange.of(*extremes)
         self._refuse_strays(extremes, whole)

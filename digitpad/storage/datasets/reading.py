@@ -7,10 +7,13 @@ from typing import Literal
 
 from digitpad.common.errors import InputError
 from digitpad.common.progress import Progress, ignore_progress, part_of
+from digitpad.ink.framing import Framing
 from digitpad.model.examples import Examples
 
 Parts = tuple[Examples, Examples | None]  # training images, then test images if the data has them
 Role = Literal["train", "test", "validation"]
+
+ONLY_TWO_PARTS = "only one training part and one labelled test part are used"
 
 _ROLES: dict[Role, str] = {
     "train": "train(ing)?",
@@ -29,6 +32,7 @@ class Reading:
 
     progress: Progress = ignore_progress
     notes: list[str] = field(default_factory=list)
+    framings: list[Framing] = field(default_factory=list)  # that pictures were put into, if any
     files: list[Path] = field(default_factory=list)  # that were read; their names may say what the set is
 
     def note(self, text: str) -> None:

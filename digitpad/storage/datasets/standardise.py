@@ -1,5 +1,6 @@
 """From the parts that a reader found to a dataset: one list of classes, light ink on black, upright."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from digitpad.common.arrays import Bytes, blocks, evenly_spaced
 from digitpad.common.wording import listed
-from digitpad.ink.background import FULL_INK, needs_cleaning, without_paper
+from digitpad.ink.background import FULL_INK, is_two_tone, needs_cleaning, without_paper
 from digitpad.ink.framing import Framing, are_strokes
 from digitpad.ink.raster import border
 from digitpad.model.classes import check_names, in_order
@@ -17,6 +18,7 @@ from digitpad.storage.datasets.reading import Parts, Reading
 from digitpad.training.data import Dataset
 
 SAMPLE = 500
+EMNIST_FILE = re.compile(r"(?i)emnist[-_]\w+[-_](train|test)")  # as it is published, which is transposed
 MOSTLY_CLEAN = 0.02  # a set with fewer images on paper, or faint, than this share is left as it is
 RARE = 50  # a class with this many times fewer images than is usual may be a mistyped label
 
@@ -27,7 +29,7 @@ def standardise(parts: Parts, name: str, path: str, reading: Reading) -> Dataset
     file_names = " ".join([name, *(f"{file.parent.name} {file.name}" for file in reading.files)])
 
     # Each part is judged by itself, since the two may come from different programs.
-    transposed = any("emnist" in file.name.lower() for file in reading.files)
+    transposed = any(EMNIST_FILE.match(file.name) for file in reading.files)
     upright = []
     for part in filter(None, (train, test)):
         part = _without_paper(part, reading)
@@ -37,7 +39,11 @@ def standardise(parts: Parts, name: str, path: str, reading: Reading) -> Dataset
         upright.append(part)
     train, test = upright[0], upright[1] if test else None
 
-    framing = Framing.measure(train.images[evenly_spaced(len(train), SAMPLE)])
+    framing = (
+        reading.framings[0]
+        if reading.framings
+        else Framing.measure(train.images[evenly_spaced(len(train), SAMPLE)])
+    )
     dataset = Dataset(name, train, test, path, framing=framing, of_digits=orientation.are_digits(train))
     if not dataset.of_digits and (names := known_sets.class_names(train, file_names)):
         dataset = dataset.renamed(names)
@@ -47,6 +53,15 @@ def standardise(parts: Parts, name: str, path: str, reading: Reading) -> Dataset
 
 def _with_one_list_of_classes(parts: Parts) -> Parts:
     train, test = parts
+    if test:  # one program may write Cat where another writes cat
+        spelling = {name.casefold(): name for name in train.classes if len(name) > 1}
+        test = replace(
+            test,
+            classes=tuple(
+                name if name in train.classes else spelling.get(name.casefold(), name)
+                for name in test.classes
+            ),
+        )
     present = set(train.present + (test.present if test else ()))
     in_file_order = test is None or test.classes == train.classes
     classes = tuple(name for name in train.classes if name in present) if in_file_order else in_order(present)
@@ -56,13 +71,20 @@ def _with_one_list_of_classes(parts: Parts) -> Parts:
 
 def _without_paper(part: Examples, reading: Reading) -> Examples:
     """Only from writing. A photograph's background and brightness are part of it."""
-    sample = part.images[evenly_spaced(len(part), SAMPLE)]
-    sample = sample[np.ptp(sample, axis=(1, 2)) > 0]
+    examples = part[evenly_spaced(len(part), SAMPLE)]
+    examples = examples[np.ptp(examples.images, axis=(1, 2)) > 0]
+    sample = examples.images
     if not len(sample) or needs_cleaning(sample).mean() <= MOSTLY_CLEAN:
         return part
     on_black = np.mean(np.median(border(sample), axis=1) == 0) > 1 - MOSTLY_CLEAN
-    if (on_black and np.median(sample.max(axis=(1, 2))) >= FULL_INK) or not are_strokes(
-        without_paper(sample)
+    if on_black and np.median(sample.max(axis=(1, 2))) >= FULL_INK:
+        return part
+    # Bold digits are as broad as photographed objects, but the reader knows them.
+    cleaned = replace(examples, images=without_paper(sample))
+    if (
+        not are_strokes(cleaned.images)
+        and not is_two_tone(cleaned.images)
+        and not orientation.are_digits(cleaned)
     ):
         return part
     reading.note("The images were not bright ink on black, and have been made so.")

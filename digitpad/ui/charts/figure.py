@@ -24,7 +24,7 @@ def render(chart: Chart, path: str) -> Callable[[], None]:
     suffix = Path(path).suffix.lower()
     if suffix not in (".png", ".svg"):
         raise FileError(path, "its name must end in .png or .svg.")
-    check_replaceable(path, Kind.PICTURE if suffix == ".png" else Kind.TEXT)
+    check_replaceable(path, Kind.PICTURE)
     encode = _png(chart) if suffix == ".png" else _svg(chart)
     return lambda: write_atomically(path, encode())
 

@@ -25,7 +25,7 @@ class DataDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session, actions: Actions) -> None:
         super().__init__(parent)
         self.setWindowTitle("Dataset")
-        self._data = session.data
+        self._data, self._editor = session.data, session.editor
         self.summary, self.hint = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.notes = QPlainTextEdit(readOnly=True)
         self.notes.setAccessibleName("Notes on how the data was read")
@@ -57,7 +57,7 @@ class DataDialog(QDialog):
     def refresh(self) -> None:
         if not self.isVisible() or not (dataset := self._data.dataset):
             return
-        train, is_own = dataset.train_indices, dataset is not self._data.mnist
+        train, is_own = dataset.train_indices, dataset is not self._data.mnist and not self._editor.folder
         self.summary.setText(
             f"{dataset.name}: {counted(len(dataset.classes), 'class')}, "
             f"{len(train):,} images to train on, and {len(dataset.test):,} to test on"

@@ -118,9 +118,7 @@ class DrawingPanel(Card):
 
     def _refresh_sides(self, silent: bool) -> None:
         answers, runs = self._answers, self._session.runs
-        title = (
-            runs.selected.title if runs.selected and answers.run_model else "No run selected"
-        )
+        title = runs.selected.title if runs.selected and answers.run_model else "No run selected"
         if runs.selected is runs.reader and runs.moment:
             title = f"Its step {runs.moment.step}"
         for side, name, said in (
@@ -128,8 +126,12 @@ class DrawingPanel(Card):
             (self.run_side, title, answers.by_run),
         ):
             says = f" says {shortened(answers.text(said), 9)}" if said and not silent else ""
-            room = round(0.8 * side.width()) - side.fontMetrics().horizontalAdvance(says)  # bold text is wider
-            side.setText(literal(side.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room) + says))
+            room = round(0.8 * side.width()) - side.fontMetrics().horizontalAdvance(
+                says
+            )  # bold text is wider
+            side.setText(
+                literal(side.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room) + says)
+            )
         self.run_side.setEnabled(bool(answers.run_model))
         (self.run_side if answers.speaker else self.reader_side).setChecked(True)
 

@@ -21,7 +21,10 @@ class MistakesPanel(Tab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.runs.changed, session.data.changed, session.testing.tested)
-        self.confusion, self.gallery = ChartView("Confusion matrix", lines=11.5), Gallery("Misread test images")
+        self.confusion, self.gallery = (
+            ChartView("Confusion matrix", lines=11.5),
+            Gallery("Misread test images"),
+        )
         self.summary = Line()
         self.confusion.setToolTip(f"<p>Click a cell to see its images.</p>{explain('recall', 'precision')}")
         self.gallery.setToolTip("The true class → the answer. Click one to put it on the canvas.")

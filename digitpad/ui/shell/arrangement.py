@@ -116,7 +116,9 @@ class Panels(QWidget):
         }
         zoom = current_theme().zoom
         self._sidebar.setMinimumWidth(round(SIDEBAR_WIDTH * zoom))
-        self._sidebar.setMaximumWidth(self.maximumWidth() if filling is do.fill_runs else round(WIDEST_SIDEBAR * zoom))
+        self._sidebar.setMaximumWidth(
+            self.maximumWidth() if filling is do.fill_runs else round(WIDEST_SIDEBAR * zoom)
+        )
         for widget, visible in sorted(shown.items(), key=lambda item: item[1]):  # hiding first makes room
             widget.setVisible(visible)
 

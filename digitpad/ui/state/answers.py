@@ -1,10 +1,13 @@
 """What the two models make of the drawing, and which of them answers."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.ink.drawing import Drawing
 from digitpad.model.answer import Answer
 from digitpad.model.model import Model
+from digitpad.reader.strokes import split_number
 from digitpad.ui.state.runs import Entry, Runs
 from digitpad.ui.state.sketch import Sketch
 from digitpad.ui.state.teacher import Teacher
@@ -101,6 +104,11 @@ class Answers(QObject):
     def _read(self) -> None:
         drawing = self._sketch.drawing
         self.marks = [] if drawing.blank else [drawing]
+        if self.normalise and drawing.is_freehand and len(drawing.strokes) > 1:
+            groups = split_number(
+                drawing.strokes, self._teacher.reader, writing=self._sketch.pen_at is not None
+            )
+            self.marks = [replace(drawing, strokes=group, base=None) for group in groups]
         self.by_reader = [self._ask(self._teacher.reader.model, mark) for mark in self.marks]
         self._ask_run()
 

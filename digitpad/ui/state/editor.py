@@ -17,7 +17,8 @@ from digitpad.model.classes import Classes, check_names, clean_name, in_order
 from digitpad.model.examples import Examples
 from digitpad.storage import example_folder, user_files
 from digitpad.storage.datasets.picture_folder import files_in
-from digitpad.storage.files import blaming
+from digitpad.storage.datasets.reading import role_of
+from digitpad.storage.files import FileError, blaming
 from digitpad.storage.sniffing import is_picture_name
 from digitpad.training.data import FEWEST_TO_SPLIT, Dataset
 from digitpad.training.recipe import RECIPES
@@ -77,16 +78,22 @@ class Editor(QObject):
         classes = in_order(example_folder.class_folders(folder))
         with blaming(folder):
             check_names(classes)
+        if {"train", "test"} <= set(map(role_of, classes)):
+            raise FileError(folder, "it has a training part and a test part. Choose the one to add to.")
         self.close()
         self.folder, self.classes = folder, classes
+        # Its model from an earlier time is replaced, so that each folder has one in the list.
+        same = (each for each in self._runs.entries if each.title == folder.name == each.summary.data.name)
+        self.entry = next(
+            (each for each in same if each.summary.recipe == RECIPES["reader"] and self._runs.load(each)),
+            None,
+        )
         self.opened.emit()
         self._refit()
 
     def close(self) -> None:
         if self.folder:
             self._jobs.cancel(self)
-            if self.entry in self._runs.entries:
-                self.worth_keeping.emit(self.entry)
             self.folder, self.classes, self.examples, self.entry, self._images = None, (), [], None, {}
             self.opened.emit()
             self.changed.emit()
@@ -103,12 +110,16 @@ class Editor(QObject):
             path = example_folder.new_path(self.folder, label)
             self._images[path] = image
             aside = [(path, example_folder.removed_path(self.folder, path))]
-            self._undo.do("example", partial(self._write, path, image), partial(self._move, aside))
+            self._undo.do(
+                "example",
+                partial(self._write, self.folder, path, image),
+                partial(self._move, self.folder, aside),
+            )
 
     def remove(self, examples: list[Example]) -> None:
         if folder := self.folder:
             moves = [(each.path, example_folder.removed_path(folder, each.path)) for each in examples]
-            self._do_moves("removal of examples", moves)
+            self._do_moves("removal of examples", folder, moves)
             self._messages.undoable.emit(f"Removed {counted(len(examples), 'example')}.")
 
     def move(self, examples: list[Example], label: str) -> None:
@@ -117,22 +128,33 @@ class Editor(QObject):
                 example_folder.new_path, folder, label
             )  # a new name, so that nothing is replaced
             self._do_moves(
-                "move", [(each.path, new_path().with_suffix(each.path.suffix)) for each in examples]
+                "move", folder, [(each.path, new_path().with_suffix(each.path.suffix)) for each in examples]
             )
 
-    def _do_moves(self, text: str, moves: list[tuple[Path, Path]]) -> None:
-        self._undo.do(text, partial(self._move, moves), partial(self._move, [move[::-1] for move in moves]))
+    def _do_moves(self, text: str, folder: Path, moves: list[tuple[Path, Path]]) -> None:
+        self._undo.do(
+            text,
+            partial(self._move, folder, moves),
+            partial(self._move, folder, [move[::-1] for move in moves]),
+        )
 
-    def _write(self, path: Path, image: Bytes) -> None:
+    def _write(self, folder: Path, path: Path, image: Bytes) -> None:
         example_folder.write(path, image)
-        self._refit()
+        self._show(folder)
 
-    def _move(self, moves: list[tuple[Path, Path]]) -> None:
+    def _move(self, folder: Path, moves: list[tuple[Path, Path]]) -> None:
         try:
             for source, target in moves:
                 user_files.move(source, target)
         finally:
+            self._show(folder)
+
+    def _show(self, folder: Path) -> None:
+        """Undo may change a dataset that has been closed, and the user must see that."""
+        if folder == self.folder:
             self._refit()
+        else:
+            self.open(folder)
 
     def _refit(self) -> None:
         if folder := self.folder:
@@ -152,6 +174,7 @@ class Editor(QObject):
             self._runs.update(self.entry, fitted.run)
             self._runs.plot_alone(self.entry)
             self._runs.select(self.entry)
+            self.worth_keeping.emit(self.entry)
         self.changed.emit()
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistent
 from digitpad.common.errors import InputError
 from digitpad.model.examples import Examples
 from digitpad.model.model import Model
-from digitpad.storage import bundled, models
+from digitpad.storage import bundled, kept_runs
 from digitpad.training.history import Checkpoint
 from digitpad.training.run import Run, Summary
 from digitpad.training.step_report import StepReport
@@ -143,7 +143,7 @@ class Runs(QAbstractListModel):
     def load(self, entry: Entry) -> bool:
         try:
             if entry.path and not isinstance(entry.summary, Run):
-                entry.summary = models.load(entry.path)
+                entry.summary = kept_runs.load(entry.path)
         except InputError as error:
             self.unreadable.emit(error)
         return isinstance(entry.summary, Run)

@@ -44,8 +44,12 @@ class Teacher(QObject):
         )
 
     def remove(self, examples: list[TaughtDigit]) -> None:
-        remove = partial(taught.remove, [example.name for example in examples])
-        self._undo.do("removal of taught digits", partial(self._change, remove), self.restore)
+        removal = user_files.new_name("")
+        remove = partial(taught.remove, [example.name for example in examples], removal)
+        restore = partial(taught.restore, removal)
+        self._undo.do(
+            "removal of taught digits", partial(self._change, remove), partial(self._change, restore)
+        )
 
     def restore(self) -> None:
         self._change(taught.restore)

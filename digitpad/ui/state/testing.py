@@ -91,7 +91,7 @@ class Testing(QObject):
 def _test(run: Run, model: Model, source: Examples | Dataset) -> Result:
     name, examples = "", source
     if isinstance(source, Dataset):
-        dataset = source.named_for(model.classes, run.seen)
+        dataset = source.named_for(run)
         name, examples = dataset.name, dataset.test or dataset.digits
     assert isinstance(examples, Examples)
     seen = np.isin(examples.fingerprints(), run.seen)

@@ -1,0 +1,71 @@
+"""The connected patches of a page's ink."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import cv2
+import numpy as np
+
+from digitpad.common.arrays import Array, Bytes
+from digitpad.common.errors import InputError
+from digitpad.ink.page.binarise import STRONG, WEAK
+
+MOST_MARKS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """An image of labels, and a row of facts for each patch that has some strong ink."""
+
+    ink: Bytes
+    labels: Array
+    numbers: Array  # each one's label
+    boxes: Array  # (n, 4): x, y, width and height
+    areas: Array
+
+    @classmethod
+    def of(cls, ink: Bytes) -> Self:
+        count, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 255 * WEAK).view(np.uint8))
+        numbers = np.flatnonzero(np.bincount(labels[ink > 255 * STRONG], minlength=count))
+        if len(numbers) > MOST_MARKS:
+            raise InputError(f"it has {len(numbers):,} marks, past the limit of {MOST_MARKS:,} for a page.")
+        return cls(ink, labels, numbers, stats[numbers, :4], stats[numbers, 4])
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def heights(self) -> Array:
+        return self.boxes[:, 3]
+
+    @property
+    def widths(self) -> Array:
+        return self.boxes[:, 2]
+
+    @cached_property
+    def centres(self) -> Array:
+        centres: Array = self.boxes[:, :2] + self.boxes[:, 2:] / 2
+        return centres
+
+    def crop(self, chosen: Array) -> tuple[Bytes, tuple[int, int]]:
+        """The ink of some of them alone, and where its top left corner is on the page."""
+        boxes = self.boxes[chosen]
+        left, top = np.maximum(boxes[:, :2].min(axis=0) - 1, 0)
+        right, bottom = (boxes[:, :2] + boxes[:, 2:]).max(axis=0) + 1
+        is_chosen = np.zeros(self.labels_count, np.uint8)
+        is_chosen[self.numbers[chosen]] = 1
+        mask = is_chosen[self.labels[top:bottom, left:right]]
+        soft = cv2.dilate(mask, np.ones((3, 3), np.uint8))  # a stroke's soft edge is part of it
+        return self.ink[top:bottom, left:right] * soft, (int(left), int(top))
+
+    @cached_property
+    def labels_count(self) -> int:
+        return int(self.labels.max()) + 1
+
+
+def usual_height(heights: Array, areas: Array) -> float:
+    """The height of some writing: a median in which larger patches count for more, so that dust does not."""
+    order = np.argsort(heights)
+    weights = np.cumsum(np.minimum(areas, 4 * np.sort(areas)[-min(len(areas), 3)] + areas.max() / 2)[order])
+    return float(heights[order][np.searchsorted(weights, 0.55 * weights[-1])])

@@ -1,0 +1,76 @@
+"""Each stage of the page pipeline by itself."""
+
+import cv2
+import numpy as np
+import pytest
+from scipy import ndimage
+
+from digitpad.ink.page import binarise, repair
+from digitpad.ink.page.candidates import Run, find_runs, images_of
+from digitpad.ink.page.components import Components
+from digitpad.ink.page.cutting import HEIGHT, cut_line
+from digitpad.ink.page.layout import digit_height, find_lines
+from digitpad.ink.page.ruled_lines import without_ruled_lines
+from digitpad.ink.page.sheet import find_sheet
+from digitpad.ink.page.signs import sign_of
+from tests import scenes
+
+
+def as_bytes(cover):
+    return (255 * cover).astype(np.uint8)
+
+
+def agreement(one, other):
+    return np.sum(one & other) / np.sum(one | other)
+
+
+def test_a_sheet_is_found_on_a_desk_but_a_fat_digit_is_no_sheet():
+    corners = np.int32([[70, 30], [590, 55], [610, 450], [40, 430]])
+    photo = cv2.fillConvexPoly(np.full((480, 640), 50, np.uint8), corners, 220)
+    assert cv2.contourArea(find_sheet(photo)) == pytest.approx(cv2.contourArea(corners), rel=0.04)
+    assert find_sheet(as_bytes(scenes.ink(8, size=380, pen=90))) is None
+
+
+@pytest.mark.parametrize("colours", [((20, 20, 30), (250, 250, 245)), ((210, 220, 210), (40, 80, 60))])
+def test_ink_is_found_in_either_polarity_under_a_shadow(colours):
+    cover = scenes.written(["2468"])
+    ink = binarise.evened(binarise.ink_map(scenes.shadowed(scenes.painted(cover, *colours)).astype(np.uint8)))
+    assert agreement(ink > 127, cover > 0.5) > 0.8
+
+
+def test_ruled_lines_go_and_the_strokes_that_cross_them_stay_whole():
+    cover = scenes.written(["2468"])
+    cleaned = without_ruled_lines(np.maximum(cover, 0.8 * scenes.lined(cover.shape, 37, 0.03)), 0.8)
+    assert agreement(cleaned > 0.5, cover > 0.5) > 0.75
+    assert len(Components.of(binarise.evened(cleaned))) == 4
+
+
+def test_a_ring_is_removed_but_an_eight_is_not():
+    eight = as_bytes(scenes.ink(8, (400, 400), 200))
+    assert np.array_equal(
+        repair.without_enclosures(cv2.circle(eight.copy(), (200, 200), 170, 255, 6), False), eight
+    )
+    assert repair.without_enclosures(eight, touching=False) is eight
+
+
+def test_lines_are_followed_along_a_slope_with_their_signs():
+    ink = ndimage.rotate(as_bytes(scenes.written(["1234.5678", "90-123456"])), 9, order=1)
+    components = Components.of(ink)
+    lines = find_lines(components)
+    assert [len(line) for line in lines] == [9, 9]
+    assert digit_height(components, lines[0]) == pytest.approx(64, abs=5)
+
+
+def test_joined_digits_are_cut_so_that_some_run_is_each_digit():
+    line = cut_line(as_bytes(scenes.written(["00"], size=HEIGHT, pitch=0.68, margin=12)), HEIGHT)
+    runs, measurements = find_runs(line.pieces)
+    assert len({piece.component for piece in line.pieces}) == 1 < len(line.pieces)
+    assert len(runs) == len(measurements)
+    alone = cut_line(as_bytes(scenes.written(["0"], size=HEIGHT)), HEIGHT)
+    zero = images_of(alone, [Run(0, len(alone.pieces))])[0]
+    assert max(agreement(image > 100, zero > 100) for image in images_of(line, runs)) > 0.7
+
+
+def test_signs_are_told_by_size_and_place():
+    pieces = cut_line(as_bytes(scenes.written(["-1.1,1"], size=HEIGHT)), HEIGHT).pieces
+    assert [sign_of(piece, pieces) for piece in pieces] == ["-", None, ".", None, ",", None]
