@@ -174,3 +174,24 @@ SCENES = {
     "thumbnail on squares": _small_squares,
     "in a form's box": lambda digit, rng: _boxed(digit, rng, 400, 30),
 }
+
+
+def dotted(cover, spacing=14):
+    y, x = np.indices(cover.shape)
+    return cover * ((x % spacing < 8) & (y % spacing < 8))
+
+
+def fat(cover):
+    return cv2.dilate(cover, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (36, 36)))
+
+
+CLUTTER = {
+    "in a ring": lambda cover: cv2.circle(cover, (200, 200), 165, 1, 6),
+    "underlined": lambda cover: cv2.line(cover, (110, 325), (290, 327), 1, 6),
+    "on a form's line": lambda cover: cv2.line(cover, (20, 301), (380, 301), 1, 3),
+    "in a cell": lambda cover: cv2.rectangle(cover, (60, 50), (340, 350), 1, 4),
+    "beside a cell's border": lambda cover: cv2.line(cover, (30, 0), (30, 400), 1, 8),
+    "dotted": dotted,
+    "broken in two": lambda cover: cv2.line(cover, (0, 215), (400, 215), 0, 14),
+    "fat": fat,
+}

@@ -173,9 +173,8 @@ def predict(
                 probabilities=probabilities,
             )
         else:
-            terminal.show(
-                f"{printable(answer.label)}{'?' if answer.doubt else ' '} {answer.probabilities.max():6.1%}  {file}"
-            )
+            label = printable(answer.label) + ("?" if answer.doubt else " ")
+            terminal.show(f"{label} {answer.probabilities.max():6.1%}  {file}")
     raise typer.Exit(failed)
 
 

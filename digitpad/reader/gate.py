@@ -25,7 +25,7 @@ from digitpad.training.optimisers.lbfgs import Descent
 
 LINES = 2000
 L2 = 1.0
-PURE = 0.9  # a candidate is one digit if it has this share of a digit's ink, and this share of it is that digit's
+PURE = 0.9  # a candidate is one digit if the two have this share of their ink in common
 IMPURE = 0.8  # below this it is not; those in between are left out
 SKIPPING = 0.2  # the chance that the pen leaves a gap in a digit, and then another
 TOUCHING = 0.35  # the share of neighbours that are pushed together
@@ -66,7 +66,7 @@ def _invent_line(
     digits: Examples, skeletons: Sequence[Skeleton], rng: np.random.Generator
 ) -> tuple[Bytes, Array]:
     """A few digits in one hand, and for each pixel, a bit for each digit that has ink there."""
-    count, pen, narrowing = rng.integers(1, 7), rng.integers(2, 7), rng.uniform(0.65, 1.35)
+    count, pen, narrowing = rng.integers(1, 7), int(rng.integers(2, 7)), rng.uniform(0.65, 1.35)
     ink, owners = (np.zeros((2 * HEIGHT, 16 * HEIGHT), np.uint8) for _ in range(2))
     for index in range(count):
         glyph = _glyph(digits, skeletons, pen, narrowing, rng)
@@ -98,8 +98,7 @@ def _glyph(
         centres = large & (depth >= cv2.dilate(depth, np.ones((3, 3), np.uint8)) - 0.9)  # of its strokes
         points = np.argwhere(centres)[:, ::-1].astype(np.float32)
     else:
-        path = skeletons[rng.integers(len(skeletons))].vary(1, rng)[0]
-        points = path
+        points = skeletons[int(rng.integers(len(skeletons)))].vary(1, rng)[0]
     points = (
         (points - points.min(axis=0))
         / max(np.ptp(points, axis=0).max(), 1)
@@ -113,10 +112,10 @@ def _glyph(
 
 
 def _purity(line: Line, run: Run, owners: Array) -> float:
-    """For the digit that a run is most like: the lesser of its share of the run, and the run's share of it."""
+    """The lesser of a digit's share of the run and the run's share of it, for the best digit."""
     inside = np.concatenate([owners[piece.y, piece.x] for piece in line.pieces[run.start : run.stop]])
     inside, best = inside[inside > 0], 0.0
     for bit in 1 << np.arange(int(owners.max()).bit_length()):
         shared = np.count_nonzero(inside & bit)
-        best = max(best, shared / max(len(inside), np.count_nonzero(owners == bit), 1))
+        best = max(best, shared / max(len(inside), int(np.count_nonzero(owners == bit)), 1))
     return best

@@ -18,8 +18,8 @@ VOTE = 9.0  # the score that a digit gets from a full vote
 
 SURE_PROBABILITY = 0.8
 SURE_SCORE = -2.0  # a digit whose place in the line scored less is doubted
-NO_DIGIT = 0.62  # novelty
-DOUBTED_WORD, HEADING = 0.25, 0.35  # all of a number, or of a line, is doubted if this share of it is novel
+NO_DIGIT, NO_DIGIT_ALONE = 0.62, 0.8  # the novelty of a mark in a word, and of one by itself
+DOUBTED_WORD, HEADING = 0.25, 0.45  # all of a number, or of a line, is doubted if this share of it is novel
 WORD = 0.4  # a number in which this share of the marks are no digits is a word
 
 # In units of the line's height.
@@ -36,7 +36,8 @@ def as_marks(found: list[Found]) -> list[Mark]:
     for number, line in enumerate(lines):
         is_heading = _share_beyond(line, NOVELTY_LIMIT) >= HEADING
         for word in _words(line):
-            if _share_beyond(word, NOVELTY_LIMIT if is_heading and len(line) > 2 else NO_DIGIT) > WORD:
+            limit = NO_DIGIT_ALONE if len(word) == 1 else NOVELTY_LIMIT if is_heading else NO_DIGIT
+            if _share_beyond(word, limit) > WORD:
                 marks.append(Mark(UNREAD, _around([each.box for each in word]), number, True))
                 continue
             in_doubt = is_heading or _share_beyond(word, NOVELTY_LIMIT) >= DOUBTED_WORD

@@ -1,5 +1,6 @@
 """What was read on a page: its marks, and the text and the table that they make."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -127,8 +128,12 @@ class Transcript:
         for _ in range(self.turns):  # turn it back, clockwise
             x, y, width, height = page_height - y - height, x, height, width
             page_width, page_height = page_height, page_width
-        x, y, width, height = (round(value * self.scale) for value in (x, y, width, height))
-        return x, y, width, height
+        return scaled_box((x, y, width, height), self.scale)
+
+
+def scaled_box(box: Sequence[float], scale: float) -> Box:
+    x, y, width, height = (round(value * scale) for value in box)
+    return x, y, width, height
 
 
 def _column_starts(numbers: list[Number]) -> list[float]:

@@ -188,7 +188,7 @@ RECIPES = {
         ),
         Recipe("exact", optimiser="lbfgs", l2=1.0),
         Recipe(
-            "reader", features="pairs", optimiser="lbfgs", l2=0.15, styles=0.25, top_up=20, tolerance=2e-3
+            "reader", features="pairs", optimiser="lbfgs", l2=0.15, styles=0.25, top_up=30, tolerance=2e-3
         ),
     ]
 }

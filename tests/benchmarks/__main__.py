@@ -15,12 +15,13 @@ import numpy as np
 import pandas
 
 import digitpad
-from digitpad.storage import bundled
+from digitpad.storage import bundled, kept_runs
 from digitpad.training.data import Dataset
 from digitpad.training.recipe import RECIPES
 from tests import scenes
 from tests.benchmarks import peers
 from tests.storage.saving import KAGGLE, save_idx
+from tests.ui.driver import use_scratch_folders
 
 MNIST = digitpad.open_dataset()
 FASHION = Path("/usr/share/datasets/fashion-mnist")
@@ -39,8 +40,11 @@ app.processEvents()
 os._exit(0)
 """
 OUR_LAUNCH = LAUNCH.format(
+    "import platformdirs, pathlib\nplatformdirs.user_data_path = platformdirs.user_config_path = "
+    "lambda name, **_: pathlib.Path(os.environ['DIGITPAD_SCRATCH'], name)\n"
     "from digitpad.ui import create_window; window = create_window()",
-    "QTest.mouseClick(window.drawing.canvas, Qt.MouseButton.LeftButton); assert window.drawing.answer.text()",
+    "drawing = window.panels.drawing\nQTest.mouseClick(drawing.canvas, Qt.MouseButton.LeftButton)\n"
+    "assert drawing.answer.text()",
 )
 BARE_LAUNCH = LAUNCH.format("import pyqtgraph; window = pyqtgraph.PlotWidget(); window.plot([1, 2])", "")
 SCIKIT_SCRIPT = f"""
@@ -77,11 +81,11 @@ def megabytes(*words):
 
 def trained(recipe, data=MNIST, **settings):
     time.sleep(0.3)  # the peers' threads spin for a while after their work
-    return digitpad.train(recipe, data, **settings).train_seconds
+    return timed(partial(digitpad.train, recipe, data, **settings))
 
 
-def scikit_seconds(dtype, **settings):
-    return peers.scikit_learn(MNIST.digits, dtype, **settings)[0]
+def scikit_seconds(**settings):
+    return peers.scikit_learn(MNIST.digits, **settings)[0]
 
 
 def compare(work, peer_name, ours, peer, rounds=3, unit="s"):
@@ -103,6 +107,53 @@ def milliseconds(times):
     return ", ".join(f"{name} {1000 * seconds:.0f} ms" for name, seconds in times.items())
 
 
+def bench_overhead():
+    for name in RECIPES:
+        ratios = []
+        for _ in range(3):
+            start = time.perf_counter()
+            run = digitpad.train(name, MNIST)
+            ratios.append((time.perf_counter() - start) / run.train_seconds)
+        report(f"`{name}`: the whole call ÷ its `train_seconds`", f"{median(ratios):.2f}")
+
+
+def bench_ocr():
+    """On made-up pages; docs/speed.md also gives real ones."""
+    ocr, rng = peers.rapid_ocr(), np.random.default_rng(0)
+    lines = [" ".join(map(str, rng.integers(0, 10, 10))) for _ in range(10)]
+    scenes.sheet(lines, rng=rng).save(sheet := SCRATCH / "sheet.png")
+    scenes.sheet(["5566778899"], size=120, rng=rng).save(number := SCRATCH / "number.png")
+    for work, path, find in ("A sheet of 100 digits", sheet, True), ("A number of ten digits", number, False):
+        peer = partial(ocr, str(path), use_det=find, use_cls=False)
+        compare(work, "RapidOCR", partial(timed, digitpad.read, path), partial(timed, peer), 7)
+
+
+def bench_pages():
+    rng = np.random.default_rng(0)
+    for count in 200, 2000:
+        lines = ["".join(map(str, rng.integers(0, 10, 50))) for _ in range(count // 50)]
+        page = scenes.sheet(lines, size=90, pen=7, pitch=1.1, rng=rng)
+        page.resize((8000, round(8000 * page.height / page.width))).save(photo := SCRATCH / "page.jpg")
+        report(
+            f"`digitpad read`, {count:,} digits, 8,000 pixels wide",
+            f"{timed(python, '-m', 'digitpad', 'read', photo):.1f} s",
+        )
+    scenes.sheet(lines[:2], size=30, pen=2).save(page := SCRATCH / "page.png")
+    for count in 50, 500:
+        report(
+            f"`digitpad read`, {count} pages of 100 digits",
+            f"{timed(python, '-m', 'digitpad', 'read', *[page] * count):.1f} s",
+        )
+
+
+def bench_classes():
+    for count in 10, 62:
+        data = MNIST.digits.images[:20_000], np.arange(20_000) % count
+        for recipe in "classic", "reader":
+            report(f"`{recipe}`, 20,000 images in {count} classes", f"{trained(recipe, data):.2f} s")
+    report("From a new example to its answer, by examples", milliseconds(in_window("examples")))
+
+
 def bench_exact():
     model = digitpad.train("exact", MNIST).model
     assert peers.objective(model.weights, model.bias, MNIST.digits) <= 0.2325
@@ -111,15 +162,13 @@ def bench_exact():
         "tol": 1e-8,
         "max_iter": peers.newton_cg_iterations(MNIST.digits, 0.2325),
     }
-    for dtype in np.float32, np.float64:
-        peer = partial(scikit_seconds, dtype, **settings)
-        compare("`exact`", f"scikit-learn `newton-cg`, {dtype.__name__}", lambda: trained("exact"), peer)
+    compare(
+        "`exact`", "scikit-learn's `newton-cg`", lambda: trained("exact"), partial(scikit_seconds, **settings)
+    )
 
 
 def bench_reader():
-    for dtype in np.float32, np.float64:
-        peer = partial(scikit_seconds, dtype)
-        compare("`reader`", f"scikit-learn's default, {dtype.__name__}", lambda: trained("reader"), peer)
+    compare("`reader`", "scikit-learn's default", lambda: trained("reader"), scikit_seconds)
 
 
 def bench_cnn():
@@ -154,12 +203,15 @@ def bench_csv():
 
 
 def bench_launch():
+    run = digitpad.train("classic", MNIST, steps=20)
+    for _ in range(200):
+        kept_runs.keep(run, kept_runs.new_path())
     compare(
-        "Launch to an answer",
+        "Launch to an answer, with 200 kept runs",
         "a bare plot",
         lambda: timed(python, "-c", OUR_LAUNCH),
         lambda: timed(python, "-c", BARE_LAUNCH),
-        25,
+        15,
     )
 
 
@@ -268,5 +320,6 @@ if __name__ == "__main__":
         print("| Work | digitpad | Peer | Peer ÷ digitpad |\n|---|---|---|---|")
         for name in sys.argv[1:] or benchmarks:
             with tempfile.TemporaryDirectory() as home:
-                os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
+                os.environ["DIGITPAD_SCRATCH"] = home  # for the windows, which are other processes
+                use_scratch_folders(Path(home))
                 benchmarks[name]()

@@ -104,3 +104,9 @@ def cnn_training(dataset, target):
         if np.mean(cnn_classify(model, dataset.own_test.images)[1] == dataset.own_test.labels) >= target:
             break
     return seconds
+
+
+def rapid_ocr():
+    from rapidocr import RapidOCR
+
+    return RapidOCR(params={"Global.log_level": "error"})

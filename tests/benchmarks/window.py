@@ -1,18 +1,21 @@
 """Measurements in a real window, each in a fresh process: `python -m tests.benchmarks.window NAME`."""
 
 import json
+import os
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from digitpad.storage import preferences, taught
+from digitpad.storage import example_folder, preferences, taught
 from digitpad.training.recipe import RECIPES
 from tests import scenes
-from tests.ui.driver import LEFT, Driver, wait, wait_until
+from tests.storage.saving import save_pictures
+from tests.ui.driver import LEFT, Driver, use_scratch_folders, wait, wait_until
 
 POINTER_HZ = 125
 
@@ -152,7 +155,28 @@ def teaching():
     return seconds
 
 
+def examples():
+    """From the click that adds an example to the new model's answer, with ten classes."""
+    app, seconds = idle_window(), {}
+    for count in 100, 5000:
+        digits, folder = app.session.data.mnist.digits[:count], example_folder.home() / str(count)
+        save_pictures(folder, digits)
+        app.session.editor.open(folder)
+        app.settle()
+        times = []
+        for digit in range(5):
+            app.write(digit)
+            model, start = app.answers.model, time.perf_counter()
+            app.session.add_example(str(digit))
+            wait_until(lambda model=model: app.answers.model is not model)
+            times.append(time.perf_counter() - start)
+            app.settle()
+        seconds[count] = np.median(times)
+    return seconds
+
+
 if __name__ == "__main__":
+    use_scratch_folders(Path(os.environ["DIGITPAD_SCRATCH"]))
     application = QApplication([])
     print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])))
     application.closeAllWindows()

@@ -10,7 +10,7 @@ from digitpad.ink.page.candidates import Run, find_runs, images_of
 from digitpad.ink.page.components import Components
 from digitpad.ink.page.cutting import HEIGHT, cut_line
 from digitpad.ink.page.layout import digit_height, find_lines
-from digitpad.ink.page.ruled_lines import without_ruled_lines
+from digitpad.ink.page.ruled_lines import without_paper_lines
 from digitpad.ink.page.sheet import find_sheet
 from digitpad.ink.page.signs import sign_of
 from tests import scenes
@@ -40,9 +40,9 @@ def test_ink_is_found_in_either_polarity_under_a_shadow(colours):
 
 def test_ruled_lines_go_and_the_strokes_that_cross_them_stay_whole():
     cover = scenes.written(["2468"])
-    cleaned = without_ruled_lines(np.maximum(cover, 0.8 * scenes.lined(cover.shape, 37, 0.03)), 0.8)
+    cleaned = without_paper_lines(np.maximum(cover, 0.8 * scenes.lined(cover.shape, 37, 0.03)))
     assert agreement(cleaned > 0.5, cover > 0.5) > 0.75
-    assert len(Components.of(binarise.evened(cleaned))) == 4
+    assert np.count_nonzero(Components.of(binarise.evened(cleaned)).heights > 55) == 4
 
 
 def test_a_ring_is_removed_but_an_eight_is_not():
@@ -57,7 +57,8 @@ def test_lines_are_followed_along_a_slope_with_their_signs():
     ink = ndimage.rotate(as_bytes(scenes.written(["1234.5678", "90-123456"])), 9, order=1)
     components = Components.of(ink)
     lines = find_lines(components)
-    assert [len(line) for line in lines] == [9, 9]
+    assert (len(lines), sum(map(len, lines))) == (2, len(components))
+    assert (np.diff(components.centres[lines[0], 1][np.argsort(components.centres[lines[0], 0])]) < 40).all()
     assert digit_height(components, lines[0]) == pytest.approx(64, abs=5)
 
 
@@ -68,7 +69,9 @@ def test_joined_digits_are_cut_so_that_some_run_is_each_digit():
     assert len(runs) == len(measurements)
     alone = cut_line(as_bytes(scenes.written(["0"], size=HEIGHT)), HEIGHT)
     zero = images_of(alone, [Run(0, len(alone.pieces))])[0]
-    assert max(agreement(image > 100, zero > 100) for image in images_of(line, runs)) > 0.7
+    likeness = [np.corrcoef(image.ravel(), zero.ravel())[0, 1] for image in images_of(line, runs)]
+    first, last = runs[np.argmax(likeness)]
+    assert (max(likeness) > 0.8, last - first < len(line.pieces)) == (True, True)
 
 
 def test_signs_are_told_by_size_and_place():

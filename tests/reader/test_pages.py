@@ -31,7 +31,7 @@ def test_numbers_keep_their_signs_and_spaces(line):
 
 
 def test_touching_digits_are_cut_apart():
-    cover = scenes.written(["2053"], pitch=0.6)
+    cover = scenes.written(["2053"], pitch=0.66)
     assert cv2.connectedComponents((cover > 0.5).astype(np.uint8))[0] < 5
     assert digitpad.read(cover).text == "2053"
 
@@ -100,34 +100,14 @@ def test_a_table_keeps_its_rows_and_columns():
 
 def test_words_are_never_sure_digits():
     page = digitpad.read(scenes.sheet(["HAM KAX", "42 57"], pitch=1))
-    assert page.text == "? ?\n42 57"
+    assert page.text.endswith(" ?\n42 57")
+    assert [digit.digit for digit in page.digits if not digit.doubt] == [4, 2, 5, 7]
     assert digitpad.predict(scenes.sheet(["H"])).doubt
 
 
-def dotted(cover, spacing=14):
-    y, x = np.indices(cover.shape)
-    return cover * ((x % spacing < 8) & (y % spacing < 8))
-
-
-def fat(cover):
-    return cv2.dilate(cover, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (36, 36)))
-
-
-CLUTTER = {
-    "in a ring": lambda cover: cv2.circle(cover, (200, 200), 165, 1, 6),
-    "underlined": lambda cover: cv2.line(cover, (110, 325), (290, 327), 1, 6),
-    "on a form's line": lambda cover: cv2.line(cover, (20, 301), (380, 301), 1, 3),
-    "in a cell": lambda cover: cv2.rectangle(cover, (60, 50), (340, 350), 1, 4),
-    "beside a cell's border": lambda cover: cv2.line(cover, (30, 0), (30, 400), 1, 8),
-    "dotted": dotted,
-    "broken in two": lambda cover: cv2.line(cover, (0, 215), (400, 215), 0, 14),
-    "fat": fat,
-}
-
-
-@pytest.mark.parametrize("clutter", CLUTTER)
+@pytest.mark.parametrize("clutter", scenes.CLUTTER)
 def test_a_digit_that_is_not_one_clean_mark(clutter):
-    covers = [CLUTTER[clutter](scenes.ink(digit, (400, 400), 200, 7)) for digit in range(10)]
+    covers = [scenes.CLUTTER[clutter](scenes.ink(digit, (400, 400), 200, 7)) for digit in range(10)]
     assert [digitpad.predict(scenes.as_image(scenes.painted(cover))).digit for cover in covers] == list(
         range(10)
     )

@@ -3,6 +3,7 @@
 import time
 
 import numpy as np
+import platformdirs
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QAction, QColor, QDropEvent, QImage
 from PySide6.QtTest import QTest
@@ -15,6 +16,11 @@ from digitpad.ui import create_window
 from tests import scenes
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+
+
+def use_scratch_folders(home):
+    """Keep a script away from the files of whoever runs it, on any system."""
+    platformdirs.user_data_path = platformdirs.user_config_path = lambda name, **_: home / name
 
 
 def wait(milliseconds):

@@ -10,7 +10,7 @@ from digitpad.ink.raster import border, grey, scaled, stroke_width
 # Contrast is a share of the paper's brightness.
 FAINTEST = 0.045
 BOLD = 0.45
-GRAIN = 8  # ink must stand out this many times as far as the paper's grain spreads
+GRAIN = 9  # ink must stand out this many times as far as the paper's grain spreads
 THUMBNAIL = 200  # a picture no larger is often cropped tight, its strokes thick and against the frame
 STUDIED_SIZE = 320  # the picture's longer side while we look for its ink's colour and its strokes' width
 # How far we look for paper, as shares of the picture's size: far enough for one fat digit, or for writing.
@@ -27,7 +27,9 @@ def ink_map(pixels: Bytes, swap_polarity: bool = False) -> Floats:
         return _contrast(pixels, swap_polarity)
     left, top, width, height = cv2.boundingRect(corners)
     box, ink = np.s_[top : top + height, left : left + width], np.zeros(pixels.shape[:2], np.float32)
-    inside = cv2.fillConvexPoly(np.zeros(ink[box].shape, np.uint8), corners - np.int32([left, top]), 1)
+    inside = cv2.fillConvexPoly(
+        np.zeros(ink[box].shape, np.uint8), corners - np.array([left, top], np.int32), 1
+    )
     margin = max(ink.shape) // 40 | 1  # the sheet's own edge is no stroke
     inside = cv2.erode(inside, np.ones((margin, margin), np.uint8), borderValue=0)
     sheet = pixels[box].copy()
@@ -66,7 +68,7 @@ def _usual_stroke(contrast: Floats) -> tuple[float, float]:
 def _contrast(pixels: Bytes, swap_polarity: bool) -> Floats:
     size = max(pixels.shape[:2])
     light, dark_ink = _dark_on_light(pixels, swap_polarity)
-    light = np.asarray(cv2.GaussianBlur(light, (0, 0), max(0.6, size / 1800)), np.uint8)
+    light = np.asarray(cv2.GaussianBlur(light, (0, 0), float(np.clip(size / 800, 0.6, 0.9))), np.uint8)
     ink = _darker_than_paper(light, _reach(light, dark_ink), dark_ink)
     sample = ink[:: 1 + size // 150, :: 1 + size // 150]
     low, floor = quantile(sample, 0.08), quantile(sample, 0.3)
@@ -79,7 +81,7 @@ def _contrast(pixels: Bytes, swap_polarity: bool) -> Floats:
 
 def _reach(light: Bytes, dark_ink: bool) -> int:
     """A wide reach finds thick strokes, but also shadows and crumples. So it follows the strokes' width."""
-    size = max(light.shape)
+    size: int = max(light.shape)
     if size <= THUMBNAIL:
         return size // 3
     scale = min(1, STUDIED_SIZE / size)
@@ -96,7 +98,9 @@ def _reach(light: Bytes, dark_ink: bool) -> int:
     )
     has_writing = len(thin) > 1 and thin[1:, 2:4].max() > max(small.shape) / 40
     is_shading = border(broad).any() or (wide - narrow).max() < BOLD
-    return round(size * (NARROW_REACH if not broad.any() or (has_writing and is_shading) else WIDE_REACH))
+    is_faint_shading = wide.max() < BOLD * (0.8 if border(broad).any() else 0.4)
+    is_enough = not broad.any() or is_faint_shading or (has_writing and is_shading)
+    return round(size * (NARROW_REACH if is_enough else WIDE_REACH))
 
 
 def _dark_on_light(pixels: Bytes, swap_polarity: bool) -> tuple[Bytes, bool]:
@@ -114,7 +118,9 @@ def _dark_on_light(pixels: Bytes, swap_polarity: bool) -> tuple[Bytes, bool]:
 
     # Where ink fills the frame, its surroundings are ink too: then it is what the edge has less of.
     is_thumbnail = max(view.shape) <= THUMBNAIL
-    edge = np.median(border(small)) - small.mean()
+    band = np.ones(small.shape, bool)  # wider than a border that is drawn round the picture
+    band[(inset := 1 + min(small.shape) // 25) : -inset, inset:-inset] = False
+    edge = np.median(small[band]) - small.mean()
     clear_cut = abs(cube.sum()) > (0.8 if is_thumbnail else 0.2) * abs(cube).sum()
     fills_frame = is_thumbnail and abs(edge) > 0.3 * np.ptp(small)
     dark = bool(cube.sum() < 0 if clear_cut and not fills_frame else edge > 0) != swap_polarity

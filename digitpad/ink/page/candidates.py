@@ -96,10 +96,8 @@ def images_of(line: Line, runs: Sequence[Run], framing: Framing = MNIST_FRAMING)
     """Each run's ink alone, framed, with its strokes as wide as the framing's."""
     boxes = np.zeros((len(runs), framing.size * FINE, framing.size * FINE), np.uint8)
     for box, (start, stop) in zip(boxes, runs, strict=True):
-        x, y = (
-            np.concatenate([piece[axis] for piece in _without_specks(line.pieces[start:stop])])
-            for axis in (0, 1)
-        )
+        pieces = _without_specks(line.pieces[start:stop])
+        x, y = np.concatenate([piece.x for piece in pieces]), np.concatenate([piece.y for piece in pieces])
         left, top = x.min(), y.min()
         ink = np.zeros((y.max() - top + 1, x.max() - left + 1), np.uint8)
         ink[y - top, x - left] = _CRISP[line.ink[y, x]]

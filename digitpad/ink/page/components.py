@@ -57,7 +57,7 @@ class Components:
         is_chosen[self.numbers[chosen]] = 1
         mask = is_chosen[self.labels[top:bottom, left:right]]
         soft = cv2.dilate(mask, np.ones((3, 3), np.uint8))  # a stroke's soft edge is part of it
-        return self.ink[top:bottom, left:right] * soft, (int(left), int(top))
+        return np.asarray(self.ink[top:bottom, left:right] * soft, np.uint8), (int(left), int(top))
 
     @cached_property
     def labels_count(self) -> int:

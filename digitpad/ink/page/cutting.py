@@ -63,8 +63,9 @@ def cut_line(ink: Bytes, height: float) -> Line:
         if len(members) >= DUST * stroke**2:
             parts = _parts(upright_x[members], y[members])
             for part in (members[parts == number] for number in np.unique(parts)):
-                edges = upright_x[part].min(), upright_x[part].max() + 1, y[part].min(), y[part].max() + 1
-                pieces.append(Piece(x[part], y[part], *map(float, edges), component))
+                left, right = float(upright_x[part].min()), float(upright_x[part].max() + 1)
+                top, bottom = float(y[part].min()), float(y[part].max() + 1)
+                pieces.append(Piece(x[part], y[part], left, right, top, bottom, component))
     return Line(ink, sorted(pieces, key=lambda piece: piece.left + piece.right), stroke, scale)
 
 
@@ -97,7 +98,7 @@ def _parts(x: Array, y: Array) -> Array:
 
 
 def _seams(ink: Array) -> tuple[Array, Array]:
-    """The cheapest path from the first row to each pixel of the last: its cost, and its column in each row."""
+    """For each pixel of the last row, the cheapest path from the first: its cost, and its columns."""
     columns = np.arange(ink.shape[1])
     options, moves = np.full((3, len(columns)), np.inf, np.float32), np.zeros(ink.shape, np.intp)
     costs = ink[0].copy()

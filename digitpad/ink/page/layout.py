@@ -9,7 +9,7 @@ from digitpad.ink.page.components import Components, usual_height
 TALL = 0.45  # a component this high is most of a digit; lower ones join the line beside them
 SAME_LINE = 0.62  # the most that neighbours' centres differ in height
 ATTACHED = 0.9  # the furthest that a small component lies from a tall one of its line
-BREAK = 0.24  # the widest gap between the halves of a digit
+BREAK = 0.14  # the widest gap between the halves of a digit
 STEEPEST = 0.45  # of a line's slope
 STACKED = 0.4  # components that share this much of their width are one above the other
 REMEMBERED = 3  # a line goes on at the height of its last few components

@@ -43,14 +43,14 @@ def without_enclosures(ink: Bytes, touching: bool) -> Bytes:
         left, top, width, height = cv2.boundingRect(outline)
         box, hull = (
             np.s_[top : top + height, left : left + width],
-            cv2.convexHull(outline - np.int32([left, top])),
+            cv2.convexHull(outline - np.array([left, top], np.int32)),
         )
         if min(width, height) < SMALLEST_ENCLOSURE * usual or 2.5 * width < height:
             continue
         if not touching and cv2.connectedComponents(mask[box])[0] < 3:
             continue  # it is alone in its box
         own = cv2.drawContours(
-            np.zeros((height, width), np.uint8), [outline - np.int32([left, top])], -1, 1, -1
+            np.zeros((height, width), np.uint8), [outline - np.array([left, top], np.int32)], -1, 1, -1
         )
         inside = cv2.fillConvexPoly(np.zeros((height, width), np.uint8), hull, 1)
         _, labels = cv2.connectedComponents(mask[box])

@@ -22,7 +22,10 @@ def without_paper_lines(contrast: Floats) -> Floats:
     if np.count_nonzero(border(contrast) > 2 * LEAST_STRENGTH * peak) < 2:
         return contrast
     rest = without_ruled_lines(contrast, WHOLE_SIDE)
-    if rest.max() < CRUMBS * peak:  # it is blank paper, unless it is one digit that is cropped tight
+    inner = rest[(edge := max(rest.shape) // 40) : len(rest) - edge, edge : rest.shape[1] - edge]
+    if (
+        inner.size and inner.max() < CRUMBS * peak
+    ):  # it is blank paper, unless it is one digit that is cropped tight
         return np.zeros_like(contrast) if min(contrast.shape) > THUMBNAIL else contrast
     left, top, width, height = cv2.boundingRect((rest > 0.5 * rest.max()).view(np.uint8))
     is_clear = min(left, top, rest.shape[1] - left - width, len(rest) - top - height) > 0.02 * max(rest.shape)
@@ -38,7 +41,10 @@ def shortest_lines(shape: tuple[int, ...], share: float) -> tuple[float, float]:
 def without_ruled_lines(contrast: Floats, share: float) -> Floats:
     """Remove nearly level or upright lines that cross this share of the picture, and mend the cut strokes."""
     length, height = shortest_lines(contrast.shape, share)
-    across, down = _lines(contrast, length), _lines(np.ascontiguousarray(contrast.T), height).T
+    across, down = (
+        _lines(contrast, length, share == WHOLE_SIDE),
+        _lines(np.ascontiguousarray(contrast.T), height, share == WHOLE_SIDE).T,
+    )
     if max(across.max(), down.max()) < LEAST_STRENGTH * contrast.max():
         return contrast
     rest = np.maximum(contrast - MARGIN * np.maximum(across, down) - 0.6 * np.minimum(across, down), 0)
@@ -50,7 +56,7 @@ def without_ruled_lines(contrast: Floats, share: float) -> Floats:
     return cleaned if is_thin or removed.max() < FAINT * cleaned.max() else contrast
 
 
-def _lines(contrast: Floats, length: float) -> Floats:
+def _lines(contrast: Floats, length: float, may_leave: bool) -> Floats:
     """At each pixel, the strength of the strongest nearly level line through it."""
     peak, step = float(contrast.max()), max(1.0, length / STUDIED_LENGTH)
     if contrast.shape[1] < length or not peak:
@@ -65,7 +71,10 @@ def _lines(contrast: Floats, length: float) -> Floats:
     margin, lines = round(rise / 2) + 1, np.zeros_like(small)
     for slope in np.linspace(-1, 1, 25) * rise / width:
         shear = np.array([[1, 0, 0], [slope, 1, margin - slope * width / 2]])
-        level = cv2.warpAffine(small, shear, (width, height + 2 * margin), flags=cv2.INTER_NEAREST)
+        # A line that crosses the whole paper may leave at the top or bottom: outside then counts as ink.
+        level = cv2.warpAffine(
+            small, shear, (width, height + 2 * margin), flags=cv2.INTER_NEAREST, borderValue=255 * may_leave
+        )
         opened = cv2.morphologyEx(level, cv2.MORPH_OPEN, along, borderValue=0)
         back = cv2.warpAffine(opened, shear, (width, height), flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
         np.maximum(lines, back, out=lines)

@@ -41,11 +41,10 @@ def find_sheet(pixels: Bytes) -> Array | None:
     small = cv2.blur(grey(np.ascontiguousarray(pixels[::step, ::step])), (3, 3))
     level, _ = cv2.threshold(small, 0, 1, cv2.THRESH_OTSU)
     # Glare on the desk may pass the first threshold, and join the sheet.
-    for threshold in level + np.array([0, 0.1, 0.2, 0.35]) * (small.max() - level):
-        if (hull := _sheet_above(small, threshold)) is not None:
-            corners: Array = hull[:, 0] * step
-            return corners
-    return None
+    thresholds = level + np.array([0, 0.1, 0.2, 0.35]) * (small.max() - level)
+    hulls = [hull for threshold in thresholds if (hull := _sheet_above(small, threshold)) is not None]
+    nearly_whole = [hull for hull in hulls if cv2.contourArea(hull) > 0.8 * cv2.contourArea(hulls[0])]
+    return min(nearly_whole, key=cv2.contourArea)[:, 0] * step if hulls else None
 
 
 def _sheet_above(small: Array, threshold: float) -> Array | None:

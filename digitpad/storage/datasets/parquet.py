@@ -123,8 +123,10 @@ def _read_nested(batches: Iterator[Any], image: str, label: str, reading: Readin
         limits.check_shape(array.shape)
         return as_images(array, image, reading), np.array(labels, str)
     encoded = [cell.get("bytes") if isinstance(cell, dict) else cell for cell in cells]
-    encoded = [data if isinstance(data, bytes) else b"" for data in encoded]
-    pictures = [picture_set.Source(f"row {row}", io.BytesIO(data)) for row, data in enumerate(encoded, 1)]
+    pictures = [
+        picture_set.Source(f"row {row}", io.BytesIO(data if isinstance(data, bytes) else b""))
+        for row, data in enumerate(encoded, 1)
+    ]
     images, kept = picture_set.read(pictures, reading, of_digits=False)
     return images, np.array(labels, str)[kept]
 

@@ -15,6 +15,7 @@ Align = Qt.AlignmentFlag
 LEFT, CENTRE, RIGHT = (
     side | Align.AlignVCenter for side in (Align.AlignLeft, Align.AlignHCenter, Align.AlignRight)
 )
+MOST_SQUEEZED = 0.8
 SMALLEST_TEXT = 8  # pixels
 _FORMATS = {
     1: QImage.Format.Format_Grayscale8,
@@ -56,6 +57,14 @@ class Surface:
             )
             self.painter.setPen(QColor(colour or self.theme.text))
             self.painter.drawText(box, align | Qt.TextFlag.TextDontClip, text)
+
+    def squeezed_text(self, box: QRectF, text: str, colour: str = "", align: Align = CENTRE) -> None:
+        """One line, made a little smaller if that lets it fit."""
+        font = self.painter.font()
+        if (room := box.width() / max(self.width_of(text), 1)) < 1:
+            self.fit_text(self.line * max(room, MOST_SQUEEZED))
+        self.text(box, text, colour, align)
+        self.painter.setFont(font)
 
     def paragraph(self, box: QRectF, text: str, colour: str = "", align: Align = CENTRE) -> None:
         self.painter.setPen(QColor(colour or self.theme.text))

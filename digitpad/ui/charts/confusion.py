@@ -46,9 +46,9 @@ class ConfusionChart:
         rows = (
             [f"{name} ({letter})" for name, letter in zip(names, letters, strict=True)] if lettered else names
         )
-        margin = min(max(map(surface.width_of, [*rows, "precision"])) + 6, 0.3 * area.width())
+        margin = min(max(map(surface.width_of, [*rows, "precision"])) + 10, 0.3 * area.width())
         width = (area.width() - margin) / (size + RECALL_WIDTH)
-        surface.fit_text(min(1.05 * height, width / 1.75))
+        surface.fit_text(min(surface.line, width / 1.75))
 
         def box(row: int, column: int, columns: float = 1) -> QRectF:
             return QRectF(

@@ -91,12 +91,12 @@ class StepChart:
             images, probabilities, errors, *boxes = columns_of(area, [2.2, 2.1, 2.1, *shares], line)
 
         size = len(report.batch)
-        shown = f"{len(report.images)} of {size:,}" if size > len(report.images) else counted(size, "image")
-        headings = [f"Step {report.number:,}: {shown}", "→ Probability", "→ Error: that − truth"]
+        shown = counted(size, "image")
+        headings = [f"Step {report.number:,}: {shown}", "→ Probability, p", "→ Error: p − truth"]
         headings += [f"→ {heading}" for heading in self.maps]
         for heading, box in zip(headings, [images, probabilities, errors, *boxes], strict=True):
-            surface.text(
-                cut_top(box, 1.3 * line).adjusted(-line / 2, 0, line / 2, 0), heading, surface.theme.accent
+            surface.squeezed_text(
+                cut_top(box, 1.3 * line).adjusted(0, 0, line / 2, 0), heading, surface.theme.accent
             )
         self._paint_images(surface, images)
         self._paint_values(surface, probabilities, report.probabilities, signed=False)
@@ -109,6 +109,10 @@ class StepChart:
         if self.single is not None:
             label = report.model.classes[report.labels[self.single]]
             surface.text(cut_bottom(area, 1.2 * surface.line), f"The truth: {label}")
+        elif len(report.batch) > len(report.images):
+            surface.text(
+                cut_bottom(area, surface.line), f"the first {len(report.images)}", surface.theme.muted
+            )
         for index, square in enumerate(grid(area, len(report.images), 1, 1)):
             surface.image(square, report.images[index], smooth=square.width() < 28)
             surface.targets[index] = square
@@ -119,7 +123,7 @@ class StepChart:
         """A row for each class: a bar for one image, or a coloured cell for each image of the batch."""
         theme = surface.theme
         if self.single is None:
-            surface.text(cut_bottom(area, surface.line), "a column an image", theme.muted)
+            surface.squeezed_text(cut_bottom(area, surface.line), "one column each", theme.muted)
         height = min(area.height() / len(self.classes), 2.5 * surface.line)
         cut_top(area, (area.height() - height * len(self.classes)) / 2)
         surface.fit_text(1.05 * height, largest=1.2)
@@ -155,7 +159,7 @@ class StepChart:
         key = (
             f"{some}Blue up, red down, by up to {limit:.2g}" if len(self.maps) == 1 else f"up to ±{limit:.2g}"
         )
-        surface.text(cut_bottom(area, surface.line), key, surface.theme.muted)
+        surface.squeezed_text(cut_bottom(area, surface.line), key, surface.theme.muted)
         # The square root lets the small changes show beside the large one.
         shaded = surface.theme.shade(np.sign(values) * np.sqrt(abs(values) / limit))
         for index, pixels, square in zip(

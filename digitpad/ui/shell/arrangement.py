@@ -47,6 +47,7 @@ class Panels(QWidget):
             Qt.Orientation.Horizontal, {self.drawing: 380, self._middle: 860, self._sidebar: SIDEBAR_WIDTH}
         )
         columns.setStretchFactor(2, 0)
+        columns.setSizes([3800, 8600, SIDEBAR_WIDTH])
         self._splitters = {"columns": columns, "centre": centre, "lists": lists}
         self.setLayout(column(self.offer, (columns, 1), spacing=2, margin=8))
 
@@ -116,11 +117,12 @@ class Panels(QWidget):
         }
         zoom = current_theme().zoom
         self._sidebar.setMinimumWidth(round(SIDEBAR_WIDTH * zoom))
-        self._sidebar.setMaximumWidth(
-            self.maximumWidth() if filling is do.fill_runs else round(WIDEST_SIDEBAR * zoom)
-        )
         for widget, visible in sorted(shown.items(), key=lambda item: item[1]):  # hiding first makes room
             widget.setVisible(visible)
+        (columns := self._splitters["columns"]).refresh()
+        left, middle, right = columns.sizes()
+        if not filling and right > (widest := round(WIDEST_SIDEBAR * zoom)) and self.isVisible():
+            columns.setSizes([left, middle + right - widest, widest])
 
     def _unfill(self) -> None:
         if action := self._fills.checkedAction():
@@ -138,6 +140,7 @@ class Panels(QWidget):
             self.show_tab(page.tab)
         else:
             choose(self.curves.axis, "epochs")
+            self.curves.log_loss.setChecked(False)
             self.tabs.turn_to("weights")
         self.arrange()
 

@@ -44,11 +44,8 @@ class Line(QWidget):
     def paintEvent(self, _: object) -> None:
         with QPainter(self) as painter:
             surface = Surface(painter, current_theme())
-            if (room := self.width() / max(surface.width_of(self.text), 1)) < 1:
-                surface.fit_text(surface.line * max(0.9 * room, 0.78))
-            surface.text(
-                QRectF(self.rect()), self.text, surface.theme.muted if self._muted else "", self._align
-            )
+            colour = surface.theme.muted if self._muted else ""
+            surface.squeezed_text(QRectF(self.rect()), self.text, colour, self._align)
 
 
 def described(widget: Widget, tip: str = "", name: str = "") -> Widget:
