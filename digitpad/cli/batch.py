@@ -16,6 +16,7 @@ from digitpad.common.parallel import one_blas_thread, thread_limit
 Result = TypeVar("Result")
 
 FEWEST_TO_SHARE = 8  # files; a new process takes a while to start
+MOST_WORKERS = 16  # each holds a picture in memory
 MOST_AT_ONCE = 16  # files that a process is handed
 
 _work: Callable[[str], Any]  # in a worker process
@@ -23,7 +24,7 @@ _work: Callable[[str], Any]  # in a worker process
 
 def for_each(work: Callable[[str], Result], files: list[str]) -> Iterator[tuple[str, Result | InputError]]:
     """Each file with its result or its error, in order."""
-    workers = min(os.cpu_count() or 1, len(files) // FEWEST_TO_SHARE * 2)
+    workers = min(os.cpu_count() or 1, MOST_WORKERS, len(files) // FEWEST_TO_SHARE * 2)
     with ExitStack() as stack:
         advance = stack.enter_context(terminal.progress_bar("Reading", beside_output=True))
         results: Iterator[Result | InputError] = map(partial(_attempt, work), files)

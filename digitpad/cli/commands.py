@@ -205,8 +205,8 @@ def read(
             terminal.show_json(file=file, text=page.text, digits=digits)
         else:
             terminal.show(f"{file}:\n{page.text}\n" if len(files) > 1 else page.text)
-            terminal.tell(terminal.describe_doubts(file, page))
-    if csv is not None:
+        terminal.tell(terminal.describe_doubts(file, page))
+    if csv is not None and (rows or not failed):  # a mistyped name must not empty a good table
         write_rows(csv, rows)
         terminal.tell(f"Wrote {csv}")
     raise typer.Exit(failed)

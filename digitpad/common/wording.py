@@ -26,4 +26,6 @@ def shortened(text: str, most: int) -> str:
 
 def printable(text: str) -> str:
     """Text with each control character spelled out, so that it cannot act on a terminal or break a file."""
+    if text.isprintable():
+        return text
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

@@ -1,6 +1,6 @@
 """A model's answer to one image, and the reasons for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -32,6 +32,15 @@ class Answer:
     @classmethod
     def of(cls, model: Model, image: Bytes) -> "Answer":
         return cls(model, image, model.feature_map.values(image[None])[0])
+
+    def by(self, model: Model) -> "Answer":
+        """Another model's answer to the same image, which is as novel to it as to this one."""
+        same_features = model.features == self.model.features
+        return (
+            replace(self, model=model)
+            if same_features
+            else replace(Answer.of(model, self.image), novel=self.novel)
+        )
 
     @cached_property
     def scores(self) -> Floats:

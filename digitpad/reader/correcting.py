@@ -8,7 +8,7 @@ from digitpad.common.arrays import Bytes
 from digitpad.model import blockwise
 from digitpad.model.softmax import softmax
 from digitpad.reader.reader import Reader
-from digitpad.reader.transcript import Box, Mark, Transcript
+from digitpad.reader.transcript import UNREAD, Box, Mark, Transcript
 
 SURE = 0.9  # how likely a look-alike's new digit must be, for it to change or to lose its doubt
 SPACE = 0.6  # a gap this many digits' heights wide parts an added digit from its neighbour
@@ -27,7 +27,8 @@ def corrected(page: Transcript, index: int, digit: int, reader: Reader) -> Trans
         softmax(blockwise.scores(each.model.theta, rows[len(checked) :])) for each in (reader, taught)
     )
     for place, old, new in zip(others, before[:, digit], after, strict=True):
-        if old < SURE <= new[digit]:
+        followed = marks[place].text == page.marks[index].text != str(digit)  # perhaps an earlier slip
+        if new[digit] >= SURE and (old < SURE or followed):
             marks[place] = replace(marks[place], text=str(digit), probabilities=new, doubt=False)
     return replace(page, marks=tuple(marks))
 
@@ -42,7 +43,7 @@ def without(page: Transcript, index: int) -> Transcript:
 def with_added(page: Transcript, box: Box, image: Bytes, reader: Reader) -> tuple[Transcript, int]:
     """The page with a digit that was missed, and its index. A `?` that it lies on gives way to it."""
     x, y, width, height = box
-    marks = [mark for mark in page.marks if mark.is_digit or not _overlap(mark.box, box)]
+    marks = [mark for mark in page.marks if mark.text != UNREAD or not _overlap(mark.box, box)]
     level = [mark for mark in marks if mark.box[1] < y + height / 2 < mark.box[1] + mark.box[3]]
     if level:
         line = min(level, key=lambda mark: abs(mark.box[0] - x)).line

@@ -4,6 +4,7 @@ If its ink does not read well as it is, other ways to see it are tried, and the 
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -133,14 +134,17 @@ def _best_reading(pixels: Bytes, reader: Reader, progress: Progress) -> Reading:
         return Reading(ink, patches, read_lines(patches, reader, progress, 1 + len(patches) // SAMPLE), turns)
 
     def best_of(best: Reading, views: Iterator[Bytes]) -> Reading:
-        while not best.is_good and (view := next(views, None)) is not None:
-            other = read(view)
-            gain = other.merit - best.merit
-            # Two marks one above the other are more often a broken digit than two lines.
-            joins = len(other.digits) == 1 and other.is_good and len({each.line for each in best.digits}) > 1
-            joins = joins and other.length > 0.8 * best.length
-            if joins or (other.quality(ONE) > FAIR and gain > BETTER * min(best.length, other.length)):
-                best = other
+        with suppress(InputError):  # a view with too many marks is no better
+            while not best.is_good and (view := next(views, None)) is not None:
+                other = read(view)
+                gain = other.merit - best.merit
+                # Two marks one above the other are more often a broken digit than two lines.
+                joins = (
+                    len(other.digits) == 1 and other.is_good and len({each.line for each in best.digits}) > 1
+                )
+                joins = joins and other.length > 0.8 * best.length
+                if joins or (other.quality(ONE) > FAIR and gain > BETTER * min(best.length, other.length)):
+                    best = other
         return best
 
     contrast = without_paper_lines(ink_map(pixels))

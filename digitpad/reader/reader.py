@@ -46,10 +46,7 @@ class Reader:
             return replace(answer, novel=bool(distance > model.novelty.limit))
         own = Answer.of(self.model, image)
         novel = self.distances(own.features[None], np.array([own.index]))[0] > self.novelty.limit
-        answer = (
-            replace(own, model=model) if model.features == self.model.features else Answer.of(model, image)
-        )
-        return replace(answer, novel=bool(novel))
+        return replace(own, novel=bool(novel)).by(model)
 
     def distances(self, features: Floats, digits: Array) -> Floats:
         """How unlike its digit each image is. Past `novelty.limit`, it is doubted."""

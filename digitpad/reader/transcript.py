@@ -90,7 +90,9 @@ class Transcript:
         """A row for each line. If the numbers stand in columns, an empty cell keeps its place."""
         numbers = self._numbers()
         lines = [list(line) for _, line in groupby(numbers, lambda number: number.line)]
-        starts = _column_starts([number for number in numbers if number.text != UNREAD] or numbers)
+        # A heading may span several columns.
+        cells_only = [each for line in lines if len(line) > 1 for each in line if each.text != UNREAD]
+        starts = _column_starts(cells_only or numbers)
         rows = []
         for line in lines:
             columns = [int(np.searchsorted(starts[1:], (each.left + each.right) / 2)) for each in line]

@@ -2,7 +2,6 @@ import io
 import struct
 import sys
 import zlib
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -63,9 +62,7 @@ def test_formats(tmp_path, name):
     image.save(tmp_path / name, **options)
     answer = digitpad.predict(tmp_path / name)
     assert (answer.digit, answer.doubt) == (2, False)
-    # Centring is by whole pixels, so it may round either way.
-    usual, shifts = digitpad.predict(GREY).image.astype(int), product((-1, 0, 1), repeat=2)
-    assert min(abs(np.roll(answer.image, shift, (0, 1)) - usual).mean() for shift in shifts) < 6
+    assert abs(answer.image.astype(int) - digitpad.predict(GREY).image).mean() < 6
 
 
 def test_without_the_heif_library_other_formats_still_open(tmp_path, monkeypatch):

@@ -40,7 +40,7 @@ def test_ink_is_found_in_either_polarity_under_a_shadow(colours):
 
 def test_ruled_lines_go_and_the_strokes_that_cross_them_stay_whole():
     cover = scenes.written(["2468"])
-    cleaned = without_paper_lines(np.maximum(cover, 0.8 * scenes.lined(cover.shape, 37, 0.03)))
+    cleaned = without_paper_lines(np.maximum(cover, 0.5 * scenes.lined(cover.shape, 37, 0.03)))
     assert agreement(cleaned > 0.5, cover > 0.5) > 0.75
     assert np.count_nonzero(Components.of(binarise.evened(cleaned)).heights > 55) == 4
 

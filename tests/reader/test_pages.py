@@ -133,7 +133,9 @@ def test_the_best_path_is_the_best_of_all_paths():
 
 def test_a_correction_mends_look_alikes_and_nothing_else():
     page = digitpad.read(scenes.sheet(["73 57", "27 40"]))
-    assert correcting.corrected(page, 0, 1, bundled.reader()).text == "13 51\n21 40"
+    slip = correcting.corrected(page, 0, 1, bundled.reader())
+    assert slip.text == "13 51\n21 40"
+    assert correcting.corrected(slip, 0, 7, bundled.reader()).text == page.text
 
 
 def test_another_model_of_digits_can_read_and_one_of_other_classes_cannot(classic, small):
@@ -157,5 +159,7 @@ def test_the_command_reads_many_files_in_order(run):
     assert set(pages[0]["digits"][0]) == {"digit", "doubt", "probabilities", "line", "box"}
     with Path("all.csv").open(newline="") as file:
         assert list(csv.reader(file))[3] == ["3.png", "32", "-7"]
+    run("read missing.png --csv all.csv")
+    assert Path("all.csv").read_text()
     assert run("read 4.png")[:2] == (0, "42 -7\n")
     assert "digitpad read" in run("predict 4.png")[2]

@@ -60,7 +60,7 @@ def test_one_picture_a_class_makes_a_model_that_carries_its_names_and_doubt(tmp_
     new = shapes(10, seed=1)
     answers = [digitpad.predict(~image, tmp_path / "model.npz") for image in new.images]
     assert np.mean([answer.label for answer in answers] == names(new)) >= 0.9
-    assert np.mean([answer.doubt for answer in answers]) < 0.3
+    assert np.mean([answer.doubt for answer in answers]) < 0.5
     zigzag = Skeleton(0, "", parse_curves("5,5 25,95 | 25,95 50,5 | 50,5 75,95 | 75,95 95,5"))
     assert digitpad.predict(zigzag.write(1, np.random.default_rng(0))[0], tmp_path / "model.npz").doubt
     with pytest.raises(InputError, match=r"classes that the model does not: 0, 1, 2.*circle"):

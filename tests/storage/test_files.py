@@ -17,7 +17,7 @@ from PIL import Image
 import digitpad
 from digitpad import InputError
 from digitpad.features import FEATURES
-from digitpad.storage import files, preferences, taught
+from digitpad.storage import files, kept_runs, preferences, taught
 from digitpad.storage.lessons import read_lesson
 from tests.storage.saving import table, text
 
@@ -195,3 +195,14 @@ def test_any_slip_in_a_lesson_gives_a_lesson_or_a_refusal(tmp_path, place, slip)
         assert read_lesson(tmp_path / "mine.toml").pages[0].run
     except InputError as error:
         assert "mine.toml: " in str(error)
+
+
+def test_the_files_of_format_2_still_open():
+    folder = VERSION_1.with_name("format-2")
+    shutil.copytree(folder / "runs", kept_runs.folder())
+    [(path, summary)] = kept_runs.summaries(lambda _: None)[0].items()
+    lesson, model = read_lesson(folder / "lesson.toml"), digitpad.load(path).model
+    assert (summary.title, model.classes, model.reads_digits) == ("Shapes", ("a/b", "circle", "三角"), False)
+    assert digitpad.evaluate(path, lesson.dataset).accuracy == 1
+    first, second = lesson.pages
+    assert (first.text, first.tab, first.pause_at, second.run) == ("A line.\nAnother.", "step", 3, ())

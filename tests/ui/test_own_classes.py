@@ -56,7 +56,7 @@ def test_examples_can_be_moved_and_removed_with_undo(drawn):
     drawn.settle()
     assert (on_disk(drawn), drawn.answer) == ([1, 1, 2], "triangle")
     click_row(panel.gallery, 3)
-    click(panel.remove)
+    drawn.press(Qt.Key.Key_Delete)
     drawn.settle()
     assert on_disk(drawn) == [1, 1, 1]
     for expected in [1, 1, 2], [2, 1, 1], [1, 1, 1]:

@@ -5,7 +5,8 @@
     components          ink → its connected patches
     layout              components → lines of writing
     cutting             a line → pieces
+    signs               pieces → points, commas and minus signs
     candidates          pieces → 28×28 images, each of which may be one digit
 
-No stage knows what a digit looks like. `reader/page.py` chooses among the candidates.
+No stage knows what a digit looks like. `reader/lines.py` chooses among the candidates.
 """

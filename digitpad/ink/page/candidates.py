@@ -16,7 +16,7 @@ from digitpad.ink.raster import disc, scaled, shrink
 WIDEST, LOWEST, WIDEST_GAP = 1.7, 0.35, 0.45
 SPECK = 0.06  # as a share of the ink of a candidate's largest piece
 MOST_PIECES = 16
-NEIGHBOURHOOD = 3  # pieces on each side, which show where the line's top and bottom are
+NEIGHBOURHOOD = 3  # pieces on each side, that a run's cuts and gaps are measured against
 _CRISP = np.interp(np.arange(256), [255 * WEAK, 230], [0, 255]).astype(
     np.uint8
 )  # blur would fill small loops
@@ -116,9 +116,11 @@ def _without_specks(pieces: list[Piece]) -> list[Piece]:
 def _fit(ink: Bytes, stroke: float, wanted: float, box: Bytes) -> None:
     """Scale the ink to fill the box, once its strokes are widened to the wanted share of that."""
     side, size = len(box), max(ink.shape)
-    extra = max(0, round(side * (wanted - stroke / size) / max(1 - stroke / size, 0.1)))
+    extra = max(0.0, side * (wanted - stroke / size) / max(1 - stroke / size, 0.1))
     fitted = scaled(ink, (side - extra) / size)
     top, left = (side - len(fitted)) // 2, (side - fitted.shape[1]) // 2
     box[top : top + len(fitted), left : left + fitted.shape[1]] = fitted
-    if extra:
-        cv2.dilate(box, disc(extra + 1), dst=box)
+    # Discs come in whole pixels, so blend the two nearest.
+    radius, rest = divmod(extra / 2, 1)
+    thinner, thicker = (cv2.dilate(box, disc(2 * int(radius) + more)) for more in (1, 3))
+    cv2.addWeighted(thinner, 1 - rest, thicker, rest, 0, dst=box)

@@ -58,7 +58,8 @@ def _with_broken_digits_joined(components: Components, lines: list[Array], usual
         gap = lower[:, 1].min() - (upper[:, 1] + upper[:, 3]).max()
         both = np.vstack([upper, lower])
         width, height = (both[:, :2] + both[:, 2:]).max(axis=0) - both[:, :2].min(axis=0)
-        if gap < BREAK * usual and width < height < 3 * usual:
+        is_one_mark_wide = max(upper[:, 2].max(), lower[:, 2].max()) > 0.6 * width
+        if gap < BREAK * usual and width < height < 3 * usual and is_one_mark_wide:
             joined[-1] = np.concatenate([joined[-1], line])
         else:
             joined.append(line)

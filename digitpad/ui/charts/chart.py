@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
 from digitpad.common.arrays import Bytes
 from digitpad.common.wording import printable
@@ -31,28 +31,28 @@ class Surface:
         self.painter, self.theme = painter, theme
         self.targets: dict[Hashable, QRectF] = {}
         self._enlarge = enlarge  # repeats each pixel of a small image, which an SVG viewer would blur
-        self._font = painter.font()
+        self._font, self._metrics = painter.font(), painter.fontMetrics()
         self._usual_line = self.line
 
     @property
     def line(self) -> int:
         """The height of a line of text."""
-        return self.painter.fontMetrics().height()
+        return self._metrics.height()
 
     def width_of(self, text: str) -> int:
-        return self.painter.fontMetrics().horizontalAdvance(printable(text))
+        return self._metrics.horizontalAdvance(printable(text))
 
     def fit_text(self, line: float | None = None, largest: float = 1.5) -> None:
         """Set the font so that a line is about this high, and at most `largest` times its usual height."""
         font = self.painter.font()
         if line is not None:
             font.setPixelSize(max(SMALLEST_TEXT, int(0.76 * min(line, largest * self._usual_line))))
-        self.painter.setFont(self._font if line is None else font)
+        self._set_font(self._font if line is None else font)
 
     def text(self, box: QRectF, text: str, colour: QColor | str = "", align: Align = CENTRE) -> None:
         """One line, cut short if it does not fit."""
         if text:
-            text = self.painter.fontMetrics().elidedText(
+            text = self._metrics.elidedText(
                 printable(text), Qt.TextElideMode.ElideRight, int(box.width()) + 1
             )
             self.painter.setPen(QColor(colour or self.theme.text))
@@ -64,7 +64,7 @@ class Surface:
         if (room := box.width() / max(self.width_of(text), 1)) < 1:
             self.fit_text(self.line * max(room, MOST_SQUEEZED))
         self.text(box, text, colour, align)
-        self.painter.setFont(font)
+        self._set_font(font)
 
     def paragraph(self, box: QRectF, text: str, colour: str = "", align: Align = CENTRE) -> None:
         self.painter.setPen(QColor(colour or self.theme.text))
@@ -89,6 +89,10 @@ class Surface:
         self.painter.drawImage(
             box, image if smooth or self._enlarge == 1 else image.scaled(image.size() * self._enlarge)
         )
+
+    def _set_font(self, font: QFont) -> None:
+        self.painter.setFont(font)
+        self._metrics = self.painter.fontMetrics()
 
 
 class Chart(Protocol):

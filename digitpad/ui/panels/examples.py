@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QFormLayout, QGridLayout, QLineEdit, QPushButton, QScrollArea, QWidget
 
 from digitpad.common.arrays import SIDE
@@ -77,7 +77,7 @@ class ExamplesPanel(Card):
         self.move_menu = ClassMenu(self)
         self.move_to.setMenu(self.move_menu)
         self.done = button(
-            "Done", self._editor.close, tip="Go back to the plots. Every example is saved already."
+            "Done", self._editor.finish, tip="Go back to the plots. Every example is saved already."
         )
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -91,12 +91,7 @@ class ExamplesPanel(Card):
                 margin=10,
             )
         )
-        QShortcut(
-            QKeySequence.StandardKey.Delete,
-            self.gallery,
-            self._remove,
-            context=Qt.ShortcutContext.WidgetShortcut,
-        )
+        self.gallery.deleting.connect(self._remove)
         self.gallery.chosen.connect(self._refresh_buttons)
         self.move_menu.chosen.connect(lambda name: self._editor.move(self._selected, name))
         self.new_class.returnPressed.connect(self._add_class)

@@ -28,7 +28,7 @@ class TaughtDialog(QDialog):
         buttons = row(self.remove, self.remove_all, self.undo, STRETCH, button("Close", self.close))
         self.setLayout(column(self.summary, (self.gallery, 1), buttons, spacing=10, margin=14))
         self.resize(QSize(31, 22) * self.fontMetrics().height())
-        QShortcut(QKeySequence.StandardKey.Delete, self, self._remove)
+        self.gallery.deleting.connect(self._remove)
         QShortcut(QKeySequence.StandardKey.Undo, self, teacher.restore)
         self.gallery.chosen.connect(lambda index: self.remove.setEnabled(index >= 0))
         teacher.changed.connect(self.refresh)

@@ -37,6 +37,8 @@ class Panels(QWidget):
         self.settings, self.runs = SettingsPanel(session), RunsPanel(session, do)
         self.examples, self.page = ExamplesPanel(session), PagePanel(session, do)
 
+        for panel in self.examples, self.page, self.lesson:
+            panel.hide()  # now, or the window's first minimum size would count them
         self._upper = _holder(self.curves, self.examples)
         centre = _splitter(Qt.Orientation.Vertical, {self._upper: 345, self.tabs: 330})
         self._middle = _holder(centre, self.page)
@@ -119,6 +121,8 @@ class Panels(QWidget):
         self._sidebar.setMinimumWidth(round(SIDEBAR_WIDTH * zoom))
         for widget, visible in sorted(shown.items(), key=lambda item: item[1]):  # hiding first makes room
             widget.setVisible(visible)
+        for holder in self._upper, self._middle, self._sidebar:
+            holder.updateGeometry()  # until the window is shown, Qt does not do this by itself
         (columns := self._splitters["columns"]).refresh()
         left, middle, right = columns.sizes()
         if not filling and right > (widest := round(WIDEST_SIDEBAR * zoom)) and self.isVisible():

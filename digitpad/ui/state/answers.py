@@ -118,7 +118,9 @@ class Answers(QObject):
 
     def _ask_run(self) -> None:
         model, self.by_run = self.run_model, []
-        if model and self.marks:
+        if model and model.reads_digits and model.framing == self._teacher.reader.model.framing:
+            self.by_run = [answer.by(model) for answer in self.by_reader]  # most of the work is done
+        elif model and self.marks:
             marks = self.marks if model.reads_digits else [self._sketch.drawing]
             self.by_run = [self._ask(model, mark) for mark in marks]
         self.changed.emit()

@@ -13,7 +13,7 @@ from digitpad.common.errors import InputError
 from digitpad.common.progress import Progress
 from digitpad.common.wording import counted
 from digitpad.ink.framing import MNIST_FRAMING
-from digitpad.model.classes import Classes, check_names, clean_name, in_order
+from digitpad.model.classes import DIGITS, Classes, check_names, clean_name, in_order
 from digitpad.model.examples import Examples
 from digitpad.storage import example_folder, user_files
 from digitpad.storage.datasets.picture_folder import files_in
@@ -90,6 +90,13 @@ class Editor(QObject):
         )
         self.opened.emit()
         self._refit()
+
+    def finish(self) -> None:
+        """Close it, and leave all its examples as the open dataset, even those that are not learned yet."""
+        folder = self.folder if self in self._jobs.running else None
+        self.close()
+        if folder:
+            self._data.open(str(folder))
 
     def close(self) -> None:
         if self.folder:
@@ -198,9 +205,8 @@ def _fit(folder: Path, images: dict[Path, Bytes | InputError], progress: Progres
     labels = np.array([present.index(example.label) for example in examples], np.uint8)
     every = Examples(np.array([example.image for example in examples]), labels, present)
     dataset = Dataset(folder.name, every, path=str(folder), of_digits=False)
-    if len(every) >= FEWEST_TO_SPLIT * len(
-        present
-    ):  # read from its folder, it would give some up for testing
+    # Read from its folder, it would give up some for testing, or gain invented digits.
+    if len(every) >= FEWEST_TO_SPLIT * len(present) or set(present) <= set(DIGITS):
         dataset = replace(dataset, own_test=every[:0], path="")
     training = Training(RECIPES["reader"], dataset, [])
     for _ in training.advance():

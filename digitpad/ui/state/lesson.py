@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from digitpad.common.progress import Progress
 from digitpad.ink.drawing import Drawing
 from digitpad.ink.styles import parse_curves
-from digitpad.storage.lessons import Lesson, Page
+from digitpad.storage.lessons import Lesson, LessonRun, Page
 from digitpad.training.data import Dataset
+from digitpad.training.recipe import Recipe
 from digitpad.ui.state.answers import Answers
 from digitpad.ui.state.controls import WATCH_SECONDS, Controls, Order
 from digitpad.ui.state.data import Data, read_dataset
@@ -41,7 +42,9 @@ class LessonPlayer(QObject):
         self._sketch, self._answers, self._jobs = sketch, answers, jobs
         self._dataset: Dataset | None = None
         self._trained: Page | None = None  # the page whose runs are on show
+        self._recipes: set[Recipe] = set()  # that any lesson has asked for
         controls.started.connect(self._take_run)
+        controls.worth_keeping.connect(self._drop_repeats)
 
     @property
     def page(self) -> Page | None:
@@ -86,6 +89,7 @@ class LessonPlayer(QObject):
 
     def _train(self, page: Page) -> None:
         self._trained = page
+        self._recipes |= {recipe for _, recipe in page.run}
         self._runs.set_visible(self._runs.plotted, False)
         self._runs.compare(None)
         seconds = WATCH_SECONDS / len(page.run) if page.watch else 0
@@ -93,19 +97,24 @@ class LessonPlayer(QObject):
         self._controls.train(orders, page.pause_at)
 
     def _take_run(self, entry: Entry) -> None:
-        page = self._trained
-        if not page or not (ours := [each for each in page.run if each.recipe is entry.run.recipe]):
-            return
-        # The same settings and seed give the same run, so this replaces the one from an earlier time through.
-        title = ours[0].title or entry.title
-        same = (title, entry.run.recipe, entry.run.data)
-        earlier = [each for each in self._runs.entries if each is not entry and not each.visible]
-        self._keeper.discard(
-            [each for each in earlier if (each.title, each.summary.recipe, each.summary.data) == same]
-        )
-        self._runs.rename(entry, title)
-        if page.compare and ours[0] is page.run[0]:
-            self._runs.compare(entry)
+        if (page := self._trained) and (run := self._run_of(entry)):
+            self._runs.rename(entry, run.title or entry.title)
+            if page.compare and run is page.run[0]:
+                self._runs.compare(entry)
+
+    def _drop_repeats(self, entry: Entry) -> None:
+        """The same settings and seed give the same run, so one from an earlier time through is not needed."""
+
+        def facts(each: Entry) -> object:
+            return each.title, each.summary.recipe, each.summary.data, each.summary.step
+
+        if entry.run.recipe in self._recipes:
+            earlier = [each for each in self._runs.entries if each is not entry and not each.visible]
+            self._keeper.discard([each for each in earlier if facts(each) == facts(entry)])
+
+    def _run_of(self, entry: Entry) -> LessonRun | None:
+        runs = self._trained.run if self._trained else ()
+        return next((each for each in runs if each.recipe is entry.run.recipe), None)
 
 
 def _same_runs(one: Page, other: Page) -> bool:

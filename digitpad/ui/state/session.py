@@ -152,5 +152,5 @@ class Session(QObject):
 
     def _turn_to_training(self) -> None:
         self.lesson.end()  # its words would no longer be about what is on the screen
-        self.editor.close()
+        self.editor.finish()
         self.answers.prefer_reader(False)

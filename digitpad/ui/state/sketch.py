@@ -8,7 +8,7 @@ from digitpad.ink.drawing import Drawing, Point
 from digitpad.model.examples import Examples
 from digitpad.ui.state.undo import UndoStack
 
-FRAME_MS = 4  # a mouse may report a thousand times a second; no screen shows that many answers
+FRAME_MS = 6  # a mouse may report a thousand times a second; no screen shows that many answers
 SETTLE_MS = 1000  # how long the pen must rest before a mark is called strange
 
 

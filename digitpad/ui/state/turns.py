@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from digitpad.ui.state.sketch import Sketch
 
-REST_MS = 14  # between two turns, in which to paint the last one and to answer the pen
+REST_MS = 30  # between two turns, in which to paint the last one and to answer the pen
 
 
 class Turns(QObject):

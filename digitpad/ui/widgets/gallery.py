@@ -4,8 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from digitpad.common.arrays import SIDE, Bytes
@@ -56,6 +65,7 @@ class Gallery(QListView):
     """Qt paints only the images in view, so thousands cost little more than ten."""
 
     chosen = Signal(int)
+    deleting = Signal()
 
     def __init__(self, name: str, several: bool = False) -> None:
         super().__init__(uniformItemSizes=True, isWrapping=True, flow=QListView.Flow.LeftToRight)
@@ -88,6 +98,16 @@ class Gallery(QListView):
 
     def minimumSizeHint(self) -> QSize:
         return self._tile.sizeHint() + QSize(20, 0)
+
+    def event(self, event: QEvent) -> bool:
+        """Where several can be selected, Del is the gallery's own, though elsewhere it clears the canvas."""
+        is_delete = isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+        if not is_delete or self.selectionMode() != QListView.SelectionMode.ExtendedSelection:
+            return super().event(event)
+        if event.type() == QEvent.Type.KeyPress:
+            self.deleting.emit()
+        event.accept()
+        return True
 
     def _announce(self) -> None:
         self.chosen.emit(self.selected[-1] if self.selected else -1)
