@@ -11,6 +11,8 @@ from digitpad.training.data import Dataset
 from tests.storage.saving import table, text
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if sys.platform == "win32":  # there, Qt finds no fonts offscreen unless it is told where they are
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
 
 hypothesis.settings.register_profile(
     "digitpad",

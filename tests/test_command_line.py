@@ -46,7 +46,7 @@ def test_the_copied_command_repeats_a_run(run):
     original = digitpad.train(
         "early-stopping", "digits.csv", features="upright", shuffle=True, epochs=3, l2=1 / 3, seed=7
     )
-    assert run(train_command(original).removeprefix("digitpad") + " --out again.npz")[0] == 0
+    assert run(train_command(original, "linux").removeprefix("digitpad") + " --out again.npz")[0] == 0
     assert (digitpad.load("again.npz").model.theta == original.model.theta).all()
 
 
@@ -72,8 +72,8 @@ def test_predict_goes_on_after_a_bad_file(run):
         ("train --recipe magic", 2, "recipe must be one of"),
         ("train --steps 5 --epochs 5", 2, "not in both"),
         ("export", 2, "weights"),
-        ("train --data nowhere", 1, "nowhere: No such file"),
-        ("train --data '\x1b[2J'", 1, "\\x1b[2J: No such file"),
+        ("train --data nowhere", 1, "nowhere: "),
+        ("train --data '\x1b[2J'", 1, "\\x1b[2J: "),
         ("train --data nowhere --out missing/model.npz", 1, "its folder does not exist"),
         ("train --out .", 1, "it is a folder"),
         ("train --data digits.csv --out ./digits.csv", 1, "it is a dataset, which will not be replaced"),

@@ -1,7 +1,7 @@
 """Check users' values against type annotations. msgspec does the checking; this words its refusals."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -23,7 +23,7 @@ def checked(name: str, value: Any, annotation: Any) -> Any:
 
 def build(kind: type[Record], values: Mapping[str, Any], noun: str) -> Record:
     """A dataclass from a mapping of its fields. `noun` names it in errors, as in "a lesson"."""
-    annotations = get_type_hints(kind, include_extras=True)
+    annotations = kind.__annotations__
     if unknown := values.keys() - annotations.keys():
         raise InputError(f"{noun} has no key {min(unknown)!r}. Its keys are {', '.join(annotations)}.")
     return kind(**{name: checked(name, value, annotations[name]) for name, value in values.items()})

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from digitpad.common.arrays import Array, Bytes
+from digitpad.common.arrays import Array, Bytes, quantile
 
 OVERSHOOT = 0.25  # resampling and noise take values up to this share past the ends of their range
 DIMMEST = 32  # 0-255 data reaches at least this; scikit-learn's digits, which run to 16, do not
@@ -21,8 +21,7 @@ class PixelRange(NamedTuple):
 
         0-1 and 0-255 are kept; any other range is stretched.
         """
-        low = float(np.quantile(lowest, 1 - USUAL, method="lower"))
-        high = float(np.quantile(highest, USUAL, method="higher"))
+        low, high = quantile(np.asarray(lowest), 1 - USUAL), -quantile(-np.asarray(highest), 1 - USUAL)
         for white, least in (1, 0), (255, DIMMEST):
             if low >= -OVERSHOOT * min(white, high) and least <= high <= white * (1 + OVERSHOOT):
                 return cls(0, white)

@@ -67,7 +67,7 @@ def test_the_users_files_of_format_1_still_open(mnist):
     [example] = map(taught.read, taught.names())
     assert (example.image == mnist.digits.images[0]).all()
     assert example.digit == 5
-    preferences.path().parent.mkdir(parents=True)
+    preferences.path().parent.mkdir(parents=True, exist_ok=True)
     shutil.copy(VERSION_1 / "settings.json", preferences.path())
     assert preferences.read() == preferences.Preferences("dark", train_at_launch=False, runs_open=True)
     [page] = read_lesson(VERSION_1 / "lesson.toml").pages

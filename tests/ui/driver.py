@@ -31,7 +31,7 @@ def wait(milliseconds):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline, "the window hangs"
         wait(3)

@@ -123,9 +123,9 @@ def test_pictures_by_dialog_drop_and_paste(app, tmp_path):
     QGuiApplication.clipboard().clear()
     assert app.answer == "4"
 
-    (tmp_path / "<b>bad.png").write_text("words")
-    app.drop(tmp_path / "<b>bad.png")
-    assert "<b>bad.png: it is damaged" in app.error
+    (tmp_path / "&amp;bad.png").write_text("words")
+    app.drop(tmp_path / "&amp;bad.png")
+    assert "&amp;bad.png: it is damaged" in app.error
     assert app.window.messages.error.text.textFormat() == Qt.TextFormat.PlainText
     assert app.answer == "4"
 

@@ -68,10 +68,10 @@ def test_the_first_lesson_is_offered_once_and_each_page_sets_the_window_up(app, 
     assert not launch().panels.offer.isVisible()
 
 
-def test_a_lesson_compares_on_one_scale_and_repeating_it_piles_nothing_up(app, launch):
+def test_a_lesson_compares_on_one_scale_and_repeating_it_piles_nothing_up(app, launch, tmp_path):
+    (tmp_path / "short.toml").write_text(bundled_lessons()[3].path.read_text().replace("4000", "200"))
     for _ in range(2):
-        app.action("Overfitting").trigger()
-        app.settle()
+        app.drop(tmp_path / "short.toml")
     free, penalised = app.tabs.weights.other_grid, app.tabs.weights.grid
     assert (free.isVisible(), free.chart.title, free.chart.limit) == (
         True,

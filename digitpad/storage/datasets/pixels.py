@@ -46,8 +46,9 @@ class Pixels:
         self._extremes.append(extremes)
         self._columns.append(columns)
         self._count += len(rows)
-        self._sums = self._sums + rows.sum(axis=0, dtype=np.float64)
-        self._largest = max(self._largest, float(np.median(extremes[1])))
+        if extremes.min() < 0:
+            self._sums = self._sums + rows.sum(axis=0, dtype=np.float64)
+            self._largest = max(self._largest, float(np.median(extremes[1])))
 
     def images(self) -> Bytes:
         if self._count > FEWEST_CENTRED and np.abs(self._sums).max() < CENTRED * self._count * self._largest:

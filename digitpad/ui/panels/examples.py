@@ -98,6 +98,7 @@ class ExamplesPanel(Card):
         for signal in self._editor.changed, self._editor.opened:
             signal.connect(self.refresh)
         session.sketch.changed.connect(self._refresh_buttons)
+        self.refresh()
 
     def refresh(self) -> None:
         editor = self._editor

@@ -1,7 +1,7 @@
 """An open page: its picture with a box on each digit, and its text beside that."""
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontDatabase, QImage, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
@@ -25,8 +25,6 @@ ADVICE = (
 class PagePanel(Card):
     """The picture and the text show the same chosen mark."""
 
-    plots_wanted = Signal()
-
     def __init__(self, session: Session, do: Actions) -> None:
         super().__init__()
         self._session, self._page = session, session.page
@@ -34,7 +32,9 @@ class PagePanel(Card):
         self.text = described(QPlainTextEdit(readOnly=True), name="The text that was read")
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.back = button("Back to plots", self.plots_wanted.emit, tip="View › Page brings the page back")
+        self.back = button(
+            "Back to plots", lambda: do.show_page.setChecked(False), tip="View › Page brings the page back"
+        )
         tools = [
             button(action.text(), action.trigger) for action in (do.copy_page, do.save_page, do.add_page)
         ]
@@ -51,6 +51,13 @@ class PagePanel(Card):
         self.view.typed.connect(self._act_on_key)
         self._page.opened.connect(self._show_picture)
         self._page.changed.connect(self.refresh)
+        self.setFocusProxy(self.view)
+        self._show_picture()
+        self.refresh()
+
+    def changeEvent(self, _: object) -> None:
+        if self.isVisible():
+            self.refresh()  # the theme or the zoom has changed
 
     def refresh(self) -> None:
         page, transcript = self._page, self._page.transcript

@@ -1,5 +1,7 @@
 """Where the panels go, and which of them are on show."""
 
+from functools import cached_property
+
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QSplitter, QWidget
@@ -8,9 +10,7 @@ from digitpad.storage.preferences import Preferences
 from digitpad.ui.panels.actions import Actions
 from digitpad.ui.panels.curves import CurvesPanel
 from digitpad.ui.panels.drawing import DrawingPanel
-from digitpad.ui.panels.examples import ExamplesPanel
 from digitpad.ui.panels.lesson import LessonCard, Offer
-from digitpad.ui.panels.page import PagePanel
 from digitpad.ui.panels.runs import RunsPanel
 from digitpad.ui.panels.settings import SettingsPanel
 from digitpad.ui.panels.tabs import TabsPanel
@@ -35,13 +35,10 @@ class Panels(QWidget):
             TabsPanel(session),
         )
         self.settings, self.runs = SettingsPanel(session), RunsPanel(session, do)
-        self.examples, self.page = ExamplesPanel(session), PagePanel(session, do)
-
-        for panel in self.examples, self.page, self.lesson:
-            panel.hide()  # now, or the window's first minimum size would count them
-        self._upper = _holder(self.curves, self.examples)
+        self.lesson.hide()  # now, or the window's first minimum size would count it
+        self._upper = _holder(self.curves)
         centre = _splitter(Qt.Orientation.Vertical, {self._upper: 345, self.tabs: 330})
-        self._middle = _holder(centre, self.page)
+        self._middle = _holder(centre)
         lists = _splitter(Qt.Orientation.Vertical, {self.settings: 340, self.runs: 240})
         self._sidebar = QWidget()
         self._sidebar.setLayout(column((self.lesson, 3), (lists, 2), spacing=8))
@@ -66,10 +63,23 @@ class Panels(QWidget):
             signal.connect(self.arrange)
         self.runs.wanted.connect(lambda: do.show_runs.setChecked(True))
         self.drawing.why_wanted.connect(lambda: self.show_tab("why"))
-        self.page.plots_wanted.connect(lambda: do.show_page.setChecked(False))
         session.lesson.changed.connect(self._follow_lesson)
         session.editor.opened.connect(self._follow_editor)
         session.page.opened.connect(self._follow_page)
+
+    # These two are made when they are first needed, which keeps the launch short.
+
+    @cached_property
+    def examples(self) -> QWidget:
+        from digitpad.ui.panels.examples import ExamplesPanel
+
+        return _added(ExamplesPanel(self._session), self._upper)
+
+    @cached_property
+    def page(self) -> QWidget:
+        from digitpad.ui.panels.page import PagePanel
+
+        return _added(PagePanel(self._session, self._do), self._middle)
 
     def restore(self, preferences: Preferences) -> None:
         for name, splitter in self._splitters.items():
@@ -84,7 +94,7 @@ class Panels(QWidget):
 
     def refresh(self) -> None:
         self.arrange()
-        for panel in self.drawing, self.curves, self.tabs, self.settings, self.runs, self.examples, self.page:
+        for panel in self.drawing, self.curves, self.tabs, self.settings, self.runs:
             panel.refresh()
 
     def show_tab(self, name: str) -> None:
@@ -102,14 +112,12 @@ class Panels(QWidget):
         )
         settings = do.show_settings.isChecked() and not filling
         runs = filling is do.fill_runs or (do.show_runs.isChecked() and not filling)
-        shown = {
+        shown: dict[QWidget, bool] = {
             self.drawing: filling in (None, do.fill_canvas),
             self._middle: filling in (None, do.fill_plots, do.fill_tabs),
             self._splitters["centre"]: not reading,
-            self.page: reading,
             self._upper: filling is do.fill_plots or (not filling and (not page or page.plots)),
             self.curves: not editing,
-            self.examples: editing,
             self.tabs: filling is not do.fill_plots,
             self._sidebar: settings or runs or bool(page),
             self.lesson: bool(page),
@@ -117,6 +125,9 @@ class Panels(QWidget):
             self.settings: settings,
             self.runs: runs,
         }
+        for name, visible in ("examples", editing), ("page", reading):
+            if visible or name in vars(self):
+                shown[getattr(self, name)] = visible
         zoom = current_theme().zoom
         self._sidebar.setMinimumWidth(round(SIDEBAR_WIDTH * zoom))
         for widget, visible in sorted(shown.items(), key=lambda item: item[1]):  # hiding first makes room
@@ -162,7 +173,7 @@ class Panels(QWidget):
         self._do.show_page.setChecked(is_open)
         self._unfill()
         if is_open:
-            self.page.view.setFocus()
+            self.page.setFocus()
 
 
 def as_text(state: QByteArray) -> str:
@@ -173,10 +184,17 @@ def from_text(text: str) -> QByteArray:
     return QByteArray.fromBase64(text.encode(errors="replace"))
 
 
-def _holder(*widgets: QWidget) -> QWidget:
+def _added(panel: QWidget, holder: QWidget) -> QWidget:
+    panel.hide()
+    if layout := holder.layout():
+        layout.addWidget(panel)
+    return panel
+
+
+def _holder(widget: QWidget) -> QWidget:
     """One place for widgets of which only one is shown at a time."""
     holder = QWidget()
-    holder.setLayout(column(*widgets))
+    holder.setLayout(column(widget))
     return holder
 
 

@@ -10,10 +10,7 @@ from digitpad.storage.bundled import RESOURCES
 from digitpad.storage.lessons import bundled_lessons
 from digitpad.storage.preferences import ZOOMS
 from digitpad.ui.panels.actions import Actions
-from digitpad.ui.panels.data_dialog import DataDialog
-from digitpad.ui.panels.examples import NewDatasetDialog
 from digitpad.ui.panels.messages import MessagesPanel
-from digitpad.ui.panels.taught_dialog import TaughtDialog
 from digitpad.ui.panels.toolbar import Toolbar
 from digitpad.ui.shell.arrangement import Panels, as_text, from_text
 from digitpad.ui.shell.dialogs import Dialogs
@@ -52,11 +49,15 @@ class Window(QMainWindow):
             session.train_at_launch()
 
     @cached_property
-    def data_dialog(self) -> DataDialog:
+    def data_dialog(self) -> QDialog:
+        from digitpad.ui.panels.data_dialog import DataDialog  # Qt's table classes would slow the launch
+
         return DataDialog(self, self.session, self.do)
 
     @cached_property
-    def taught_dialog(self) -> TaughtDialog:
+    def taught_dialog(self) -> QDialog:
+        from digitpad.ui.panels.taught_dialog import TaughtDialog
+
         return TaughtDialog(self, self.session)
 
     def quit_now(self) -> None:
@@ -96,7 +97,7 @@ class Window(QMainWindow):
         do.step.triggered.connect(self._step)
         do.quit.triggered.connect(self.close)
         do.auto_train.triggered.connect(lambda checked: session.remember(train_at_launch=checked))
-        do.new_dataset.triggered.connect(lambda: NewDatasetDialog(self, session).open())
+        do.new_dataset.triggered.connect(self._new_dataset)
         do.show_taught.triggered.connect(lambda: self.taught_dialog.show())
         do.zoom_in.triggered.connect(lambda: self._zoom(+1))
         do.zoom_out.triggered.connect(lambda: self._zoom(-1))
@@ -136,6 +137,11 @@ class Window(QMainWindow):
         if self.panels.settings.commit():
             self.session.step()
             self.panels.show_tab("step")
+
+    def _new_dataset(self) -> None:
+        from digitpad.ui.panels.examples import NewDatasetDialog
+
+        NewDatasetDialog(self, self.session).open()
 
     def _end_offer(self) -> None:
         if self.session.preferences.offer_first_lesson:

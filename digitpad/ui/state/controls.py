@@ -52,6 +52,7 @@ class Controls(QObject):
         self._runs, self._data, self._messages = runs, data, messages
         self._queue: list[Order] = []
         self._current: tuple[Trainer, Order] | None = None
+        self._sparing = False
         self._steps_owed = 0  # asked for before their run had started
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._pull)
@@ -75,6 +76,7 @@ class Controls(QObject):
         self._direct()
 
     def spare_a_core(self, spare: bool) -> None:
+        self._sparing = spare
         if self._current:
             self._current[0].spare_a_core = spare
 
@@ -116,7 +118,7 @@ class Controls(QObject):
         if self._queue and not self._current and (dataset := self._queue[0].dataset or self._data.wanted):
             order = self._queue.pop(0)._replace(dataset=dataset)
             trainer = Trainer(lambda: Training(order.recipe, dataset, bundled.skeletons()), self._ended.emit)
-            self._current = trainer, order
+            self._current, trainer.spare_a_core = (trainer, order), self._sparing
             self._direct()
             trainer.start()
         self.changed.emit()

@@ -1,5 +1,6 @@
 """Keeps runs between launches, and removes them so that they can be brought back."""
 
+import time
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from digitpad.ui.state.messages import Messages
 from digitpad.ui.state.runs import Entry, Runs
 from digitpad.ui.state.undo import UndoStack
 from digitpad.ui.workers.jobs import Jobs
+
+REST = 0.005  # seconds before each kept run is read, which leaves Python's global lock to the launch
 
 
 class Keeper(QObject):
@@ -76,5 +79,9 @@ class Keeper(QObject):
 
 
 def _read_earlier_runs(progress: Progress) -> tuple[dict[Path, Summary], list[InputError]]:
+    def after_a_rest(share: float) -> None:
+        time.sleep(REST)
+        progress(share)
+
     kept_runs.delete_long_removed()
-    return kept_runs.summaries(progress)
+    return kept_runs.summaries(after_a_rest)

@@ -11,6 +11,7 @@ from digitpad.training.run import Run
 from digitpad.training.step_report import StepReport
 from digitpad.training.training import Training
 
+GAP = 0.001  # seconds between steps in which the window has Python's global lock to itself
 SLACK = 0.01  # seconds; a shorter sleep is not worth taking
 MOST_CATCHING_UP = 0.05  # seconds, after a pause or a slow step
 
@@ -76,6 +77,8 @@ class Trainer(threading.Thread):
                 self.latest, last_snapshot = Snapshot(training.snapshot(), training.step_report()), now
             if must_wait and not training.ended:
                 self._wait(step_due)
+            elif self.spare_a_core:
+                time.sleep(GAP)
             if self.stopping:
                 training.stop()
 
