@@ -118,7 +118,7 @@ def bench_overhead():
 
 
 def bench_ocr():
-    """On made-up pages; docs/speed.md also gives real ones."""
+    """On made-up pages, so that it needs no folder of handwriting."""
     ocr, rng = peers.rapid_ocr(), np.random.default_rng(0)
     lines = [" ".join(map(str, rng.integers(0, 10, 10))) for _ in range(10)]
     scenes.sheet(lines, rng=rng).save(sheet := SCRATCH / "sheet.png")
