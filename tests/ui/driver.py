@@ -83,6 +83,10 @@ class Driver:
         self.plot = self.panels.curves.plots["loss"]
         self.canvas = self.window.findChild(QWidget, "canvas")
         self.window.show()
+        self.activate()
+
+    def activate(self):
+        """Offscreen, no window manager gives the window its focus back when a dialog closes."""
         self.window.activateWindow()
         QTest.qWaitForWindowActive(self.window)
 

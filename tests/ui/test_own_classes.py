@@ -23,6 +23,7 @@ def drawn(app):
     """A window in which one example of each shape has been drawn."""
     app.do.new_dataset.trigger()
     QTest.keyClick(app.window.findChild(NewDatasetDialog).classes, Qt.Key.Key_Return)
+    app.activate()
     for name, curves in SHAPES.items():
         app.draw(curves)
         click(app.panels.examples.buttons[name])

@@ -100,8 +100,9 @@ class User:
         elif editor.examples and self.random.random() < 0.3:
             pick([editor.remove, partial(editor.move, label=pick(editor.classes))])([pick(editor.examples)])
         else:
+            label = pick(editor.classes)  # first, since a file that is being opened may close the editor
             self.do_draw()
-            self.app.session.add_example(pick(editor.classes))
+            self.app.session.add_example(label)
 
     def do_correct_a_page(self):
         key = self.random.choice([Qt.Key.Key_Tab, Qt.Key.Key_Right, Qt.Key.Key_7, Qt.Key.Key_Delete])
