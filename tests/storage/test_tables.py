@@ -103,6 +103,20 @@ def test_a_set_of_zeros_only(tmp_path, mnist):
     assert same(read(tmp_path, text(table(zeros))), zeros)
 
 
+@pytest.mark.parametrize("cell", ["NaN", "inf", "n/a", "#N/A", "#DIV/0!", "NULL"])
+def test_a_missing_label_is_not_a_class(tmp_path, mnist, cell):
+    rows = table(mnist.digits[:5])
+    rows[2][0] = cell
+    with pytest.raises(InputError, match="line 3 has no label"):
+        read(tmp_path, text(rows))
+
+
+def test_a_full_width_digit_is_that_digit(tmp_path, mnist):
+    rows = table(mnist.digits[:30])
+    rows[0][0] = "\N{FULLWIDTH DIGIT FIVE}"
+    assert same(read(tmp_path, text(rows)), mnist.digits[:30])
+
+
 @pytest.mark.parametrize("header", [[], [KAGGLE]], ids=["bare", "header"])
 @pytest.mark.parametrize("row", [0, 2, 280])
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """From labels as files hold them (numbers, words or one-hot rows) to classes."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 
@@ -13,6 +14,8 @@ from digitpad.model.examples import Examples
 from digitpad.storage.datasets.reading import Reading
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?", re.ASCII)
+# What numpy, pandas, databases and spreadsheets write in place of a value.
+_MISSING = re.compile(r"nan|NaN|NAN|None|-?[iI]nf|<NA>|NULL|n/a|#?N/A|#[A-Z/0]+[!?]")
 
 
 def is_number(text: str) -> bool:
@@ -48,8 +51,12 @@ def from_array(labels: Array, name: str) -> Array:
 
 def _name(value: object, place: str) -> str:
     text = clean_name(value.decode(errors="replace") if isinstance(value, bytes) else str(value))
-    if not text or text in ("nan", "None"):
+    if not text:
         raise InputError(f"{place} has no label.")
+    if _MISSING.fullmatch(text):
+        raise InputError(f"{place} has no label: {text!r} stands for a missing value.")
+    if text.isdecimal():  # East Asian keyboards type full-width digits
+        text = unicodedata.normalize("NFKC", text)
     if "\N{REPLACEMENT CHARACTER}" in text:
         raise InputError(f"{place} has a label that is not in UTF-8: {text!r}. Save the file as UTF-8.")
     if not is_number(text):
