@@ -147,7 +147,7 @@ class User:
             and app.runs.model.features == "pixels"
             and weights.view.currentIndex() < 2
         ):
-            assert (app.maps.values.reshape(10, -1) == app.runs.model.weights).all()
+            assert (app.maps.values.reshape(-1, 784) == app.runs.model.weights).all()
 
     def check_at_rest(self):
         app, panel = self.app, self.app.tabs.mistakes
