@@ -127,7 +127,7 @@ def test_ctrl_c_keeps_what_was_learned(run):
     assert digitpad.load("model.npz").status == "stopped"
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 def test_the_model_is_saved_even_if_nothing_can_be_printed(run):
     with Path("/dev/full").open("w") as full:
         line = [

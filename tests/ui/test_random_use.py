@@ -3,6 +3,7 @@
 import gc
 import os
 import random
+import sys
 import threading
 from functools import partial
 from pathlib import Path
@@ -163,8 +164,9 @@ class User:
 
 def megabytes():
     gc.collect()
-    status = Path("/proc/self/statm")
-    return int(status.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20 if status.exists() else "?"
+    if sys.platform != "linux":
+        return "?"
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
 
 
 def test_random_use_leaves_nothing_broken_stale_or_running(launch, tmp_path, small):
