@@ -109,17 +109,12 @@ def test_the_command_line_works_without_qt(run):
     )
 
 
+TRAIN_AND_SAVE = [sys.executable, "-m", "digitpad", "train", "--data=digits.csv", "--out=model.npz"]
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_ctrl_c_keeps_what_was_learned(run):
-    line = [
-        sys.executable,
-        "-m",
-        "digitpad",
-        "train",
-        "--data=digits.csv",
-        "--steps=1000000000",
-        "--out=model.npz",
-    ]
+    line = [*TRAIN_AND_SAVE, "--steps=1000000000"]
     with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         next(message for message in process.stderr if message.startswith("Training"))
         process.send_signal(signal.SIGINT)
@@ -130,15 +125,7 @@ def test_ctrl_c_keeps_what_was_learned(run):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 def test_the_model_is_saved_even_if_nothing_can_be_printed(run):
     with Path("/dev/full").open("w") as full:
-        line = [
-            sys.executable,
-            "-m",
-            "digitpad",
-            "train",
-            "--data=digits.csv",
-            "--steps=5",
-            "--out=model.npz",
-        ]
+        line = [*TRAIN_AND_SAVE, "--steps=5"]
         assert subprocess.run(line, stdout=full, stderr=full).returncode == 1
     assert digitpad.load("model.npz").step == 5
 
