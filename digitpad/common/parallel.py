@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController, register
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,12 +18,24 @@ CORES = min(os.cpu_count() or 1, 4)  # more threads only queue for Python's glob
 # How many threads `in_parallel` may use when it is called from the current thread.
 thread_limit = ContextVar("thread_limit", default=CORES)
 
-_libraries = cache(ThreadpoolController)
+
+class _WindowsOpenBlas(OpenBLASController):  # type: ignore[misc]
+    """threadpoolctl 3.8 does not know the name that numpy 2.6 gives its BLAS on Windows."""
+
+    filename_prefixes = ("scipy_openblas",)
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    register(_WindowsOpenBlas)
+    return ThreadpoolController().select(user_api="blas")
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:
     """Our blocks are too small for BLAS's own threads, which are also slow when a core is busy."""
-    limit: AbstractContextManager[Any] = _libraries().limit(limits=1, user_api="blas")
+    if all(library.num_threads == 1 for library in _blas().lib_controllers):
+        return nullcontext()  # setting the limit again is slow
+    limit: AbstractContextManager[Any] = _blas().limit(limits=1)
     return limit
 
 
@@ -50,3 +62,11 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[R
         for helper in helpers:
             helper.result()
     return [results[index] for index in range(len(items))]
+
+
+def in_background(work: Callable[[], Result]) -> Future[Result]:
+    """Start some work on one other core. Its thread ends when the work does."""
+    pool = ThreadPoolExecutor(1, initializer=thread_limit.set, initargs=(1,))
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    return future

@@ -10,16 +10,13 @@ MOST_TILED_CLASSES = 12  # past this, a tile is too large for that
 
 def product(left: Floats, right: Floats) -> Floats:
     (rows, inner), columns = left.shape, right.shape[1]
-    result: Floats
-    if _can_tile(examples=rows, classes=columns):  # scores: join those of each tile
-        result = np.concatenate(right.T @ left.reshape(-1, TILE, inner).mT, axis=1).T
-    elif _can_tile(examples=inner, classes=rows):  # a gradient: add up that of each tile
-        result = (left.T.reshape(-1, TILE, rows).mT @ right.reshape(-1, TILE, columns)).sum(axis=0)
-    elif columns < inner and rows > 1:  # store it by columns, since numpy is slow to sum along short rows
-        result = (right.T @ left.T).T
-    else:
-        result = left @ right
-    return result
+    if _can_tile(examples=inner, classes=rows):  # a gradient: add up that of each tile
+        result: Floats = (left.T.reshape(-1, TILE, rows).mT @ right.reshape(-1, TILE, columns)).sum(axis=0)
+        return result
+    tiles = left.reshape(-1, TILE, inner) if _can_tile(examples=rows, classes=columns) else left
+    result = (tiles @ right).reshape(rows, columns)
+    # Scores are stored by columns, since numpy is slow to sum along short rows.
+    return np.asfortranarray(result) if columns < rows else result
 
 
 def _can_tile(examples: int, classes: int) -> bool:

@@ -1,11 +1,15 @@
 """What is remembered of a run's past: its curve, and some of its models with their held-out scores."""
 
+from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from digitpad.common.arrays import Array
+from digitpad.common.parallel import in_background
 from digitpad.model import blockwise
 from digitpad.model.model import Model
 from digitpad.model.objective import Objective
@@ -15,7 +19,7 @@ from digitpad.training.stopwatch import Stopwatch
 
 CHECKPOINTS_PER_RUN = 25  # evenly spread; the quick early changes get more
 MOST_CHECKPOINTS = 120
-MOST_SCORED_AT_ONCE = 500  # rows of weights
+SCORED_AT_ONCE = 80  # rows of weights
 
 
 class Checkpoint(NamedTuple):
@@ -30,7 +34,7 @@ class Checkpoint(NamedTuple):
 
 
 class History:
-    """Records each step. Checkpoints are scored when they are asked for, since that is quicker in bulk."""
+    """Records each step. Checkpoints are scored a few at a time, on a spare core, while training goes on."""
 
     def __init__(
         self, start: Model, held_out: Objective, clock: Stopwatch, divisor: int, spacing: float
@@ -43,6 +47,7 @@ class History:
         self._divisor, self._spacing = divisor, spacing  # the most steps between checkpoints
         self._seconds = clock.seconds
         self._scored: tuple[Checkpoint, ...] = ()
+        self._scoring: list[Future[list[Checkpoint]]] = []
         self._unscored: list[Checkpoint] = []
         self._checkpoint_step = -1
         self.add_checkpoint()
@@ -77,21 +82,23 @@ class History:
             self._unscored.append(
                 Checkpoint(self.step, self.epochs, self._seconds, np.nan, np.nan, self.model)
             )
+        if len(self._unscored) * len(self._start.classes) >= SCORED_AT_ONCE:
+            self._scoring.append(in_background(partial(self._with_scores, self._unscored)))
+            self._unscored = []
 
     def checkpoint_now(self) -> Checkpoint:
         self.add_checkpoint()
         return self.checkpoints()[-1]
 
     def checkpoints(self) -> tuple[Checkpoint, ...]:
-        at_once = max(1, MOST_SCORED_AT_ONCE // len(self._start.classes))
-        while batch := self._unscored[:at_once]:
-            del self._unscored[:at_once]
-            for checkpoint in self._with_scores(batch):
-                self._scored = thinned((*self._scored, checkpoint), keep=self.protected)
+        latest = self._with_scores(self._unscored)
+        for checkpoint in chain(*(job.result() for job in self._scoring), latest):
+            self._scored = thinned((*self._scored, checkpoint), keep=self.protected)
+        self._scoring, self._unscored = [], []
         return self._scored
 
     def _with_scores(self, checkpoints: list[Checkpoint]) -> list[Checkpoint]:
-        if not self._held_out:
+        if not (checkpoints and self._held_out):
             return checkpoints
         thetas = [checkpoint.model.theta for checkpoint in checkpoints]
         scores = blockwise.loss_and_accuracy(thetas, self._held_out.rows, self._held_out.labels).tolist()

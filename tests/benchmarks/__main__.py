@@ -70,6 +70,7 @@ def in_window(*words):
 
 
 def timed(work, *arguments):
+    time.sleep(0.3)  # the peers' threads spin for a while after their work
     start = time.perf_counter()
     work(*arguments)
     return time.perf_counter() - start
@@ -80,7 +81,6 @@ def megabytes(*words):
 
 
 def trained(recipe, data=MNIST, **settings):
-    time.sleep(0.3)  # the peers' threads spin for a while after their work
     return timed(partial(digitpad.train, recipe, data, **settings))
 
 

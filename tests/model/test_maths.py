@@ -1,5 +1,7 @@
 """The maths, against independent oracles."""
 
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,8 +11,10 @@ from scipy.optimize import approx_fprime
 from scipy.special import softmax as scipy_softmax
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_info
 
 import digitpad
+from digitpad.common.parallel import one_blas_thread
 from digitpad.model import softmax
 from digitpad.model.objective import Objective
 from digitpad.training.optimisers.curvature import inverse_factor
@@ -72,3 +76,11 @@ def test_evaluation_matches_scikit_learn(classic, mnist):
     assert len(result.mistakes()) == round(10_000 * (1 - result.accuracy))
     assert (np.diff(result.confidence[result.mistakes()]) <= 0).all()
     assert len(result.mistakes((4, 9))) == result.confusion[4, 9]
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="Apple's BLAS has no setting for its threads")
+def test_numpys_blas_is_found_and_held_to_one_thread():
+    """If it is not, its threads compete with ours, and training takes ten times as long."""
+    with one_blas_thread():
+        libraries = [each for each in threadpool_info() if "numpy" in each["filepath"]]
+    assert [each["num_threads"] for each in libraries] == [1]

@@ -57,7 +57,7 @@ def per_class(
         factors += in_parallel(measure, range(len(theta))[labels])
 
     def precondition(gradient: Floats) -> Floats:
-        step = np.stack([factor @ row @ factor for factor, row in zip(factors, gradient, strict=True)])
+        step = np.stack(in_parallel(lambda k: factors[k] @ gradient[k] @ factors[k], range(len(factors))))
         # Adding the same weights to every class changes no probability, so that part of a step is wasted.
         centred: Floats = step - step.mean(axis=0)
         return centred
