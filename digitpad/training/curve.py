@@ -5,6 +5,7 @@ import numpy as np
 from digitpad.common.arrays import Array, Floats
 
 MOST_POINTS = 2000
+WIDEST_REACH = 40  # points on each side, in a smoothed curve
 UNMERGED = 200  # the first points, where the curve is steep
 
 POINT = np.dtype([(name, np.float64) for name in ("step", "epoch", "seconds", "loss", "accuracy")])
@@ -46,7 +47,7 @@ class Curve:
 def smoothed(values: Floats) -> Floats:
     """A centred mean that widens along the curve, so that the steep start is neither lagged nor flattened."""
     index = np.arange(len(values))
-    reach = np.minimum(index // 5, len(values) // 25)
+    reach = np.minimum(index // 5, WIDEST_REACH)
     start, stop = index - reach, np.minimum(index + reach + 1, len(values))
     running = np.concatenate([[0], np.cumsum(values)])
     means: Floats = (running[stop] - running[start]) / (stop - start)
