@@ -76,6 +76,7 @@ class CurvesPanel(Card):
             self.log_loss.toggled,
             session.runs.changed,
             session.controls.changed,
+            session.sketch.settled,
         ):
             signal.connect(self.refresh)
 
@@ -105,7 +106,10 @@ class CurvesPanel(Card):
     def _refresh_plot(self, quantity: str) -> None:
         axes, theme, moment = self._axes(quantity), current_theme(), self._runs.moment
         x = float(np.nan_to_num(axes.x(as_points((moment,)))[0], nan=-99)) if moment else None
-        self.plots[quantity].show_traces(self._traces(quantity, theme), axes, theme, x)
+        traces = self._traces(quantity, theme)
+        # Moving the axes repaints every curve. With many, that would make the pen lag.
+        hold = len(traces) > MOST_BOLD and self._session.sketch.pen_at is not None
+        self.plots[quantity].show_traces(traces, axes, theme, x, hold)
         self._refresh_readout(quantity)
 
     def _hover(self, quantity: str, x: float | None) -> None:

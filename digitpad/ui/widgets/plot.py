@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtWidgets import QGraphicsItem
 
 # isort: split
 import pyqtgraph as pg  # after PySide6, or it might pick another Qt
@@ -12,6 +13,9 @@ import pyqtgraph as pg  # after PySide6, or it might pick another Qt
 from digitpad.ui.charts.curves import Axes, Trace, ranges
 from digitpad.ui.charts.ticks import tick_text, ticks
 from digitpad.ui.theme import Theme, faded
+
+# Only the selected run's curves change often. Qt keeps a picture of each other one until the axes change.
+REPAINTED, KEPT = QGraphicsItem.CacheMode.NoCache, QGraphicsItem.CacheMode.DeviceCoordinateCache
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -60,8 +64,10 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
         self.getViewBox().setLimits(xMin=-1e9, xMax=1e9, yMin=-1e9, yMax=1e9, minXRange=1e-5, minYRange=1e-5)
         self.getViewBox().sigRangeChangedManually.connect(self._note_zoom)
 
-    def show_traces(self, traces: list[Trace], axes: Axes, theme: Theme, moment: float | None) -> None:
-        """`moment` is the place on the horizontal axis that the timeline shows."""
+    def show_traces(
+        self, traces: list[Trace], axes: Axes, theme: Theme, moment: float | None, hold: bool
+    ) -> None:
+        """`moment` is the place on the horizontal axis that the timeline shows. `hold` keeps the ranges."""
         restyled = (axes, theme) != (self.axes, self._theme)
         if restyled:
             self._restyle(axes, theme)
@@ -75,6 +81,7 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
                 self.removeItem(curve)
         if changed:
             self._mark_early_stopping(theme)
+        if restyled or not hold:
             self._fit()
         self._moment.setVisible(moment is not None)
         self._moment.setPos(moment or 0)
@@ -138,6 +145,7 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
             in_front = curve is not curves[0]
             curve.setData(x, y, pen=pen, antialias=in_front, skipFiniteCheck=True)
             curve.setVisible(bool(len(x)))
+            curve.setCacheMode(REPAINTED if trace.selected else KEPT)
             curve.setZValue(1 + trace.selected if in_front else 0)
         return curves
 
