@@ -38,9 +38,8 @@ class Pixels:
         columns = np.stack([rows.argmin(axis=1), rows.argmax(axis=1)])
         extremes = rows[np.arange(len(rows)), columns].astype(np.float64)
         pixel_range = PixelRange.of(*extremes)
-        if (
-            pixel_range.white < extremes.max() / 2
-        ):  # so far the brightest are strays, but later rows may be too
+        # So far the brightest are strays, but later rows may be too.
+        if pixel_range.white < extremes.max() / 2:
             pixel_range = PixelRange.of(extremes.min(), extremes.max())
         self._blocks.append((self._resized(pixel_range.to_bytes(rows)), pixel_range))
         self._extremes.append(extremes)
@@ -64,9 +63,8 @@ class Pixels:
                 f"The pixels ran from {whole.black:.4g} to {whole.white:.4g}, and were rescaled."
             )
         images, end = np.empty((self._count, SIDE, SIDE), np.uint8), self._count
-        while (
-            self._blocks
-        ):  # each block is dropped once it is copied, so that the images are never held twice
+        # Each block is dropped once it is copied, so that the images are never held twice.
+        while self._blocks:
             block, own = self._blocks.pop()
             if own != whole:
                 block = whole.to_bytes(np.linspace(*own, 256))[block]

@@ -126,9 +126,8 @@ class DrawingPanel(Card):
             (self.run_side, title, answers.by_run),
         ):
             says = f" says {shortened(answers.text(said), 9)}" if said and not silent else ""
-            room = round(0.8 * side.width()) - side.fontMetrics().horizontalAdvance(
-                says
-            )  # bold text is wider
+            # Bold text is wider.
+            room = round(0.8 * side.width()) - side.fontMetrics().horizontalAdvance(says)
             side.setText(
                 literal(side.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room) + says)
             )

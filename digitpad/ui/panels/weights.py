@@ -133,9 +133,8 @@ class WeightsPanel(Tab):
 
     def _refresh_caption(self) -> None:
         text = _readout(self.grid) or _readout(self.other_grid)
-        self.caption.setMinimumHeight(
-            self.caption.height() if text else 0
-        )  # the maps must not move under the pointer
+        # The maps must not move under the pointer.
+        self.caption.setMinimumHeight(self.caption.height() if text else 0)
         self.caption.setText(
             text or (self.grid.chart.maps.caption if isinstance(self.grid.chart, HeatmapChart) else "")
         )

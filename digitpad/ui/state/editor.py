@@ -131,9 +131,8 @@ class Editor(QObject):
 
     def move(self, examples: list[Example], label: str) -> None:
         if folder := self.folder:
-            new_path = partial(
-                example_folder.new_path, folder, label
-            )  # a new name, so that nothing is replaced
+            # A new name, so that nothing is replaced.
+            new_path = partial(example_folder.new_path, folder, label)
             self._do_moves(
                 "move", folder, [(each.path, new_path().with_suffix(each.path.suffix)) for each in examples]
             )

@@ -55,9 +55,8 @@ class OpenPage(QObject):
             undo,
         )
         self._as_read = self.transcript
-        sketch.pen_changed.connect(
-            lambda: jobs.cancel(self)
-        )  # a picture must not land on what is being drawn
+        # A picture must not land on what is being drawn.
+        sketch.pen_changed.connect(lambda: jobs.cancel(self))
 
     @property
     def has_unsaved_corrections(self) -> bool:
