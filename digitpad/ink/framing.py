@@ -1,6 +1,6 @@
 """How a mark sits in a 28×28 image. MNIST fits its ink into 20×20, with the centre of mass in the middle."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, NamedTuple, Self
 
 import cv2
@@ -45,6 +45,10 @@ class Framing:
         if framing.fits(inked).mean() < USUAL:
             return cls(whole=True)
         return cls() if (size, by_mass) == (cls.size, cls.by_mass) else framing
+
+    def places_as(self, other: Self) -> bool:
+        """Whether the two put a mark in the same place at the same size, perhaps with different pens."""
+        return replace(self, stroke=other.stroke) == other
 
     def fits(self, images: Bytes) -> Array:
         """Which of some 28×28 images are already framed this way."""
@@ -93,6 +97,8 @@ class Framing:
 
 
 MNIST_FRAMING = Framing()
+# For the shipped reader, which has also learned thin strokes. They keep small loops open.
+FINE_PEN = Framing(stroke=0.083)
 
 
 def are_strokes(images: Bytes) -> bool:

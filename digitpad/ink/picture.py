@@ -8,13 +8,14 @@ from digitpad.common.errors import InputError
 from digitpad.ink.background import without_paper
 from digitpad.ink.framing import WIDEST_STROKE, Framing
 from digitpad.ink.page.binarise import WEAK, evened, ink_map
-from digitpad.ink.page.candidates import Run, images_of
+from digitpad.ink.page.candidates import Run
 from digitpad.ink.page.components import Components
+from digitpad.ink.page.cutouts import images_of
 from digitpad.ink.page.cutting import cut_line
 from digitpad.ink.page.repair import without_cell_borders
 from digitpad.ink.page.ruled_lines import without_paper_lines
 from digitpad.ink.page.sheet import without_alpha
-from digitpad.ink.raster import scaled, stroke_width, thumbnail
+from digitpad.ink.raster import grey, scaled, stroke_width, thumbnail
 
 NO_INK = "there is no ink in the picture."
 SMALLEST, LARGEST = 96, 600  # the longer side at which a picture of one mark is studied
@@ -33,6 +34,14 @@ def as_it_is(pixels: Bytes, framing: Framing) -> Bytes | None:
         return None
     small = without_paper(small) if framing.on_black else small
     return np.asarray(small[0]) if framing.whole or framing.fits(small)[0] else None
+
+
+def is_one_patch(pixels: Bytes) -> bool:
+    """Whether a picture of plain paper has all its ink in one piece."""
+    small = scaled(grey(without_alpha(pixels)), min(1, SMALLEST / max(pixels.shape[:2])))
+    difference = cv2.absdiff(small, np.full_like(small, small[0, 0]))
+    count, _ = cv2.connectedComponents((difference > WEAK * difference.max()).view(np.uint8))
+    return bool(count == 2)  # the paper counts as one
 
 
 def frame_picture(pixels: Bytes, framing: Framing) -> Bytes:

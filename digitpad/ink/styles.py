@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -14,11 +16,13 @@ from digitpad.ink.framing import Framing
 
 # Lengths are in hundredths of the skeleton's height.
 SPACING = 2.5  # between pen positions
-JITTER = 4.2  # of each point on its own
+JITTER = 3.5  # of each point on its own
+LOOSE_JITTER = 8.0  # of a curve's end that joins nothing: pens land and lift early or late
 WARP = 4.0  # of neighbouring points together
 SHAKE = 1.6  # the unsteadiness of a hand that holds a mouse
-STROKE_WIDTHS = (0.083, 0.117, 0.133, 0.167, 0.2)  # as shares of the digit's size
+STROKE_WIDTHS = (0.067, 0.067, 0.083, 0.083, 0.083, 0.1, 0.117, 0.167)  # as shares of the digit's size
 
+LETTER = 10  # stands in for the digit, in the skeleton of any letter
 
 Curves = Sequence[Sequence[tuple[float, float]]]
 
@@ -53,15 +57,34 @@ class Skeleton:
         return sorted({point for curve in self.curves for point in curve})
 
     @cached_property
-    def blend(self) -> Floats:
-        """(pen positions, points): each position along the curves is a fixed blend of the points."""
+    def jitters(self) -> Floats:
+        """(points, 1): how far each point strays."""
+        uses = Counter(point for curve in self.curves for point in curve)
+        loose = {end for curve in self.curves for end in (curve[0], curve[-1]) if uses[end] == 1}
+        return np.array([[LOOSE_JITTER if point in loose else JITTER] for point in self.points])
+
+    @cached_property
+    def blends(self) -> list[Floats]:
+        """For each curve, (pen positions, points): each position is a fixed blend of the points."""
         blends = []
         for curve in self.curves:
             picks = np.eye(len(self.points))[[self.points.index(point) for point in curve]]
             picks = np.vstack([2 * picks[0] - picks[1], picks, 2 * picks[-1] - picks[-2]])
-            for index, length in enumerate(np.linalg.norm(np.diff(curve, axis=0), axis=1)):
-                blends.append(_catmull_rom(int(length / SPACING) + 3) @ picks[index : index + 4])
-        return np.vstack(blends).astype(np.float32)
+            lengths = np.linalg.norm(np.diff(curve, axis=0), axis=1)
+            spans = [
+                _catmull_rom(int(length / SPACING) + 3) @ picks[i : i + 4] for i, length in enumerate(lengths)
+            ]
+            blends.append(np.vstack(spans, dtype=np.float32))
+        return blends
+
+    @cached_property
+    def blend(self) -> Floats:
+        return np.vstack(self.blends)
+
+    @property
+    def curve_starts(self) -> list[int]:
+        """The pen positions at which the second and later curves start."""
+        return list(accumulate(len(blend) for blend in self.blends[:-1]))
 
     def path(self) -> Floats:
         """(pen positions, 2): the skeleton itself."""
@@ -70,7 +93,7 @@ class Skeleton:
     def vary(self, count: int, rng: np.random.Generator) -> Floats:
         """(count, pen positions, 2): the skeleton as `count` different hands might write it."""
         points = np.array(self.points) - 50
-        points = points + JITTER * rng.normal(size=(count, *points.shape))
+        points = points + self.jitters * rng.normal(size=(count, *points.shape))
 
         waves = np.sin(
             points @ rng.normal(0, 0.045, (count, 2, 3)) + rng.uniform(0, 2 * np.pi, (count, 1, 3))
@@ -91,13 +114,10 @@ class Skeleton:
 
     def write(self, count: int, rng: np.random.Generator) -> Bytes:
         """`count` variations as 28×28 digits, with strokes from thin to thick."""
-        groups = np.array_split(self.vary(count, rng), len(STROKE_WIDTHS))
+        paths = self.vary(count, rng)
+        widths = np.sort(np.resize(STROKE_WIDTHS, count))
         return np.concatenate(
-            [
-                Framing(stroke=width).points(group)
-                for group, width in zip(groups, STROKE_WIDTHS, strict=True)
-                if len(group)
-            ]
+            [Framing(stroke=width).points(paths[widths == width]) for width in np.unique(widths)]
         )
 
 

@@ -26,16 +26,17 @@ class Reader:
     model: Model
     novelty: Novelty
     inverse_hessian_factor: Floats
-    gate: Floats  # see gate.py
+    page_gate: Floats  # see gate.py
+    canvas_gate: Floats
     taught_directions: Floats | None = None
 
     @classmethod
     def measure(cls, model: Model, trained_on: Objective) -> Self:
-        """All but its gate, which needs the rest to learn with."""
+        """All but its gates, which need the rest to learn with."""
         directions = np.asarray(trained_on.rows)[:, :SINGLES] / np.float32(255)
         novelty = Novelty.measure(directions, trained_on.labels, len(model.classes), PRINCIPAL_COMPONENTS)
-        factor = teaching.inverse_hessian_factor(trained_on, model.theta)
-        return cls(model, novelty._replace(limit=NOVELTY_LIMIT), factor, gate=np.empty((2, 0)))
+        factor = teaching.inverse_hessian_factor(trained_on, model.theta).astype(np.float16)  # half the size
+        return cls(model, novelty._replace(limit=NOVELTY_LIMIT), factor, np.empty(0), np.empty(0))
 
     def answer(self, image: Bytes, model: Model | None = None) -> Answer:
         """The answer of any model, by default the reader's own, with its doubt."""
@@ -65,5 +66,6 @@ class Reader:
         # The same drawing taught again as another digit is a correction: only its last label counts.
         latest = sorted({row.tobytes(): index for index, row in enumerate(rows)}.values())
         features = rows[latest] / np.float32(255)
-        theta = teaching.teach(self.model.theta, self.inverse_hessian_factor, features, labels[latest])
+        factor = self.inverse_hessian_factor.astype(np.float32)
+        theta = teaching.teach(self.model.theta, factor, features, labels[latest])
         return replace(self, model=replace(self.model, theta=theta), taught_directions=features[:, :SINGLES])

@@ -14,11 +14,20 @@ from digitpad.model.objective import Fit, Objective
 from digitpad.training.optimisers import curvature
 from digitpad.training.optimisers.lbfgs import Descent
 
-WEIGHT = 20.0  # a taught example counts as this many training images
-MOST_WEIGHT = 1500.0  # of all of them together, so that a thousand do not outweigh the training images
+WEIGHT = 400.0  # a taught example counts as this many training images
+MOST_WEIGHT = 30_000.0  # of all of them together, so that a thousand do not outweigh the training images
 # Fitting scores scaled by this asks for a wide margin, so that examples already read right teach too.
 SOFTENING = 0.3
-RETRY_WEIGHTS = (0, 25, 100, 400, 1600, 6400, 25_600)  # added to the newest example, until it is read right
+# Added to the newest example, until it is read right.
+RETRY_WEIGHTS = (
+    0,
+    500,
+    2000,
+    8000,
+    32_000,
+    128_000,
+    512_000,
+)
 SURE_ENOUGH = 0.6
 MOST_STEPS = 25
 

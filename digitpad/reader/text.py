@@ -8,15 +8,16 @@ import numpy as np
 from digitpad.common.arrays import Floats, blocks
 from digitpad.features.pairs import SINGLES
 from digitpad.model.softmax import softmax
+from digitpad.reader.choosing import Choice
 from digitpad.reader.lines import Found
 from digitpad.reader.reader import NOVELTY_LIMIT
 from digitpad.reader.transcript import UNREAD, Box, Mark
 
 # One hand writes a digit the same way each time, so digits that look alike vote on each other.
 LIKENESS = 0.8  # the squared distance between stroke directions at which a vote counts for 1/e
-VOTE = 9.0  # the score that a digit gets from a full vote
+VOTE = 6.0  # the score that a digit gets from a full vote
 
-SURE_PROBABILITY = 0.8
+SURE_PROBABILITY = 0.9
 SURE_SCORE = -2.0  # a digit whose place in the line scored less is doubted
 NO_DIGIT, NO_DIGIT_ALONE = 0.62, 0.8  # the novelty of a mark in a word, and of one by itself
 DOUBTED_WORD, HEADING = 0.25, 0.45  # all of a number, or of a line, is doubted if this share of it is novel
@@ -29,8 +30,9 @@ LEAST_SPACE, WIDER = 0.3, 3.0  # a smaller gap is a space if it is this many tim
 
 
 def as_marks(found: list[Found]) -> list[Mark]:
-    digits = [each for each in found if each.image is not None]
-    probabilities = dict(zip(digits, _voted(digits), strict=True))
+    digits = [each for each in found if each.digit]
+    voted = _voted([each.digit for each in found if each.digit])
+    probabilities = dict(zip(digits, voted, strict=True))
     marks: list[Mark] = []
     lines = ([*line] for _, line in groupby([each for each in found if each.text], lambda each: each.line))
     for number, line in enumerate(lines):
@@ -43,22 +45,22 @@ def as_marks(found: list[Found]) -> list[Mark]:
             in_doubt = is_heading or _share_beyond(word, NOVELTY_LIMIT) >= DOUBTED_WORD
             for place, each in enumerate(word):
                 mark = Mark(each.text, each.box, number, place == 0)
-                if each in probabilities:
+                if digit := each.digit:
                     p = probabilities[each]
                     doubt = (
-                        each.novelty > NOVELTY_LIMIT
-                        or each.score < SURE_SCORE
+                        digit.novelty > NOVELTY_LIMIT
+                        or digit.score < SURE_SCORE
                         or p.max() < SURE_PROBABILITY
                         or in_doubt
                     )
                     mark = replace(
-                        mark, text=str(p.argmax()), image=each.image, probabilities=p, doubt=bool(doubt)
+                        mark, text=str(p.argmax()), image=digit.image, probabilities=p, doubt=bool(doubt)
                     )
                 marks.append(mark)
     return marks
 
 
-def _voted(digits: list[Found]) -> Floats:
+def _voted(digits: list[Choice]) -> Floats:
     if not digits:
         return np.empty((0, 10), np.float32)
     log_p, directions = (
@@ -93,7 +95,7 @@ def _words(line: list[Found]) -> list[list[Found]]:
 def _share_beyond(marks: list[Found], novelty: float) -> float:
     """The share of the marks, signs apart, that are more novel than this."""
     large = [each for each in marks if each.text not in ".,-"]
-    return sum(each.text == UNREAD or each.novelty > novelty for each in large) / max(len(large), 1)
+    return sum(not each.digit or each.digit.novelty > novelty for each in large) / max(len(large), 1)
 
 
 def _around(boxes: list[Box]) -> Box:

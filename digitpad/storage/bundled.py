@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from digitpad.ink.styles import Skeleton, parse_curves
+from digitpad.ink.styles import LETTER, Skeleton, parse_curves
 from digitpad.model.novelty import Novelty
 from digitpad.reader.reader import NOVELTY_LIMIT, Reader
 from digitpad.storage import models
@@ -26,6 +26,11 @@ def skeletons() -> list[Skeleton]:
     ]
 
 
+def letter_skeletons() -> list[Skeleton]:
+    letters = tomllib.loads((RESOURCES / "letters.toml").read_text("utf-8"))
+    return [Skeleton(LETTER, name, parse_curves(curves)) for name, curves in letters.items()]
+
+
 @cache
 def reader_run() -> Run:
     return models.load(READER_MODEL)
@@ -35,7 +40,8 @@ def reader_run() -> Run:
 def reader() -> Reader:
     with open_archive(READER_EXTRAS) as extras:
         novelty = Novelty(extras.read("means"), extras.read("principal_components"), NOVELTY_LIMIT)
-        return Reader(reader_run().model, novelty, extras.read("inverse_hessian_factor"), extras.read("gate"))
+        others = map(extras.read, ("inverse_hessian_factor", "page_gate", "canvas_gate"))
+        return Reader(reader_run().model, novelty, *others)
 
 
 def replace_reader(run: Run, reader: Reader) -> None:
@@ -45,5 +51,6 @@ def replace_reader(run: Run, reader: Reader) -> None:
         means=reader.novelty.means,
         principal_components=reader.novelty.principal_components,
         inverse_hessian_factor=reader.inverse_hessian_factor,
-        gate=reader.gate,
+        page_gate=reader.page_gate,
+        canvas_gate=reader.canvas_gate,
     )

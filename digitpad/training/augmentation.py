@@ -15,6 +15,7 @@ from digitpad.model.examples import Examples
 
 VARIATIONS_AT_ONCE = 200  # of one skeleton
 SKELETONS_BETWEEN_YIELDS = 10
+COPIES_BETWEEN_YIELDS = 1000
 
 # The standard deviations of a copy's distortions.
 STRETCH, SHEAR = 0.10, 0.12
@@ -42,12 +43,18 @@ def invented_digits(
     return Examples(np.concatenate(images), labels.astype(np.uint8), classes)[rng.permutation(len(labels))]
 
 
-def distorted_copies(source: Examples, indices: Array, per_class: int, rng: np.random.Generator) -> Examples:
-    """Enough copies to bring each class of `source[indices]` up to `per_class` images."""
+def distorted_copies(
+    source: Examples, indices: Array, copies: int, per_class: int, rng: np.random.Generator
+) -> Generator[None, None, Examples]:
+    """So many copies of each of `source[indices]`, or more where a class needs them to reach `per_class`."""
     labels = source.labels[indices]
     members = [indices[labels == label] for label in np.flatnonzero(np.bincount(labels))]
-    copies = source[np.concatenate([np.resize(each, max(0, per_class - len(each))) for each in members])]
-    return Examples(distorted(copies.images, rng), copies.labels, copies.classes)
+    chosen = [np.resize(each, max(copies * len(each), per_class - len(each))) for each in members]
+    made = source[np.concatenate(chosen)]
+    for block in blocks(len(made), COPIES_BETWEEN_YIELDS):
+        made.images[block] = distorted(made.images[block], rng)
+        yield
+    return made
 
 
 def distorted(images: Bytes, rng: np.random.Generator) -> Bytes:

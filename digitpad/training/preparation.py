@@ -45,8 +45,9 @@ def training_set(
     source, extras = dataset.digits, [dataset.digits[:0]]
     if dataset.of_digits and (count := round(recipe.styles * len(indices))):
         extras.append((yield from augmentation.invented_digits(skeletons, dataset.classes, count, rng)))
-    if recipe.top_up and not dataset.framing.whole:
-        extras.append(augmentation.distorted_copies(source, indices, recipe.top_up, rng))
+    if (recipe.copies or recipe.top_up) and not dataset.framing.whole:
+        copying = augmentation.distorted_copies(source, indices, recipe.copies, recipe.top_up, rng)
+        extras.append((yield from copying))
     made_up = np.concatenate([extra.images for extra in extras])
     labels = np.concatenate([source.labels[indices], *(extra.labels for extra in extras)])
     rows = yield from _feature_rows(FEATURES[recipe.features], source.images, indices, made_up)

@@ -89,6 +89,16 @@ class Recipe:
             advanced=True,
         ),
     ] = 0.0
+    copies: Annotated[
+        int,
+        Setting(
+            "Distorted copies",
+            "Add this many stretched and warped copies of each drawing.",
+            0,
+            4,
+            advanced=True,
+        ),
+    ] = 0
     top_up: Annotated[
         int,
         Setting(
@@ -187,9 +197,7 @@ RECIPES = {
             divisor=256,
         ),
         Recipe("exact", optimiser="lbfgs", l2=1.0),
-        Recipe(
-            "reader", features="pairs", optimiser="lbfgs", l2=0.15, styles=0.25, top_up=30, tolerance=2e-3
-        ),
+        Recipe("reader", features="pairs", optimiser="lbfgs", l2=0.2, styles=0.25, top_up=30, tolerance=2e-3),
     ]
 }
 

@@ -11,7 +11,8 @@ import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
-from digitpad.common.parallel import one_blas_thread
+from digitpad.common.parallel import in_background, one_blas_thread
+from digitpad.storage import bundled
 
 if TYPE_CHECKING:
     from digitpad.ui.shell.window import Window
@@ -27,6 +28,8 @@ def _prepare() -> type["Window"]:
     one_blas_thread()  # for good: the limit is the whole process's, so threads would undo each other's
     # Modules are never garbage. Searching them for it would slow the launch, and later stall the window.
     gc.disable()
+    sys.setswitchinterval(0.0005)  # the window waits this long for a busy worker; Python's default is 5 ms
+    in_background(bundled.reader)  # its files are read while the modules below load
     # Imported here so that `launch` can load first, and explain a missing library.
     from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication
@@ -36,7 +39,6 @@ def _prepare() -> type["Window"]:
     gc.freeze()
     gc.enable()
 
-    sys.setswitchinterval(0.0005)  # the window waits this long for a busy worker; Python's default is 5 ms
     # Otherwise Qt drops mouse moves while the window paints, and a quick stroke loses its corners.
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
     QApplication.setStyle("Fusion")

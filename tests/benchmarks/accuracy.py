@@ -1,6 +1,6 @@
 """The tables of docs/accuracy.md, from a folder of handwriting: `make accuracy HANDWRITING=folder`.
 
-That page describes the folder. ONLY picks some of: strokes capitals pictures numbers clutter.
+That page describes the folder. ONLY picks some of: strokes teaching capitals pictures numbers clutter.
 """
 
 import gzip
@@ -11,6 +11,7 @@ from collections import defaultdict
 from functools import reduce
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 import digitpad
@@ -48,11 +49,32 @@ def strokes(folder):
         for row in rows_of(path):
             drawn = on_canvas(row["strokes"])
             groups = split_number(drawn, reader) if len(drawn) > 1 else [drawn]
-            answers = [reader.answer(frame_strokes(group)) for group in groups]
+            answers = [reader.answer(frame_strokes(group, reader.model.framing)) for group in groups]
             doubted.append(any(answer.doubt for answer in answers))
             if row["label"] is not None:
                 right.append("".join(answer.label for answer in answers) == str(row["label"]))
         report(path.name.split(".")[0], len(doubted), right, doubted)
+
+
+def teaching(folder):
+    """Each writer teaches one random drawing of each digit, and is then scored on their other drawings."""
+    print("| Set | Writers | Errors before | Errors after | MNIST's loss | At worst |")
+    reader, test, rng = bundled.reader(), digitpad.open_dataset().own_test, np.random.default_rng(0)
+    writers = defaultdict(list)
+    for row in rows_of(folder / "strokes/pendigits.jsonl.gz"):
+        image = frame_strokes(on_canvas(row["strokes"]), reader.model.framing)
+        writers[row["writer"]].append((image, row["label"]))
+    before, after, losses = [], [], []
+    untaught = np.mean(reader.model.classify(test.images) == test.labels)
+    for drawings in writers.values():
+        images, labels = map(np.array, zip(*drawings, strict=True))
+        shown = [rng.choice(np.flatnonzero(labels == digit)) for digit in range(10)]
+        taught = reader.taught(reader.model.feature_map.rows(images[shown]), labels[shown]).model
+        for errors, model in (before, reader.model), (after, taught):
+            errors += np.delete(model.classify(images) != labels, shown).tolist()
+        losses.append(untaught - np.mean(taught.classify(test.images) == test.labels))
+    cost = f"{np.mean(losses):.2%} | {max(losses):.2%}"
+    print(f"| pendigits | {len(writers)} | {sum(before)} | {sum(after)} | {cost} |")
 
 
 def capitals(folder):
@@ -111,21 +133,28 @@ def numbers(folder):
         report(path.name, len(files), shares == 1, shares, sure, shares[sure] == 1)
 
 
-def clutter(_folder):
-    print("| Made-up digits | Count | Right | Wrong without doubt |")
-    for name, change in scenes.CLUTTER.items():
-        rng, right, sure_but_wrong = np.random.default_rng(1), [], []
-        for digit in list(range(10)) * 5:
-            cover = change(scenes.ink(digit, (400, 400), 200, 7, rng=rng))
+def clutter(folder):
+    """Real writers' digits, drawn 200 pixels high, with made-up clutter."""
+    print("| The digit is | Count | Right | Wrong without doubt |")
+    rows, covers = rows_of(folder / "strokes/chars74k.jsonl.gz"), []
+    rows = [rows[index] for index in np.random.default_rng(0).permutation(len(rows))[:200]]
+    for row in rows:
+        points = np.concatenate(row["strokes"])
+        centre, scale = (points.min(axis=0) + points.max(axis=0)) / 2, 200 / np.ptp(points, axis=0).max()
+        lines = [np.int32((np.array(stroke) - centre) * scale + 200) for stroke in row["strokes"]]
+        covers.append(cv2.polylines(np.zeros((400, 400), np.uint8), lines, False, 255, 7, cv2.LINE_AA))
+    for name, change in ({"plain": lambda cover: cover} | scenes.CLUTTER).items():
+        right, sure_but_wrong = [], []
+        for row, cover in zip(rows, covers, strict=True):
             try:
-                answer = digitpad.predict(scenes.as_image(scenes.painted(cover)))
+                answer = digitpad.predict(scenes.as_image(scenes.painted(change(cover / np.float32(255)))))
             except digitpad.InputError:
                 answer = None
-            right.append(bool(answer) and answer.digit == digit)
+            right.append(bool(answer) and answer.digit == row["label"])
             sure_but_wrong.append(bool(answer) and not right[-1] and not answer.doubt)
         report(name, len(right), right, sure_but_wrong)
 
 
 if __name__ == "__main__":
-    for table in sys.argv[2:] or ["strokes", "capitals", "pictures", "numbers", "clutter"]:
+    for table in sys.argv[2:] or ["strokes", "teaching", "capitals", "pictures", "numbers", "clutter"]:
         globals()[table](Path(sys.argv[1]))

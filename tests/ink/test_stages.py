@@ -3,12 +3,15 @@
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import ndimage
 
 from digitpad.ink.page import binarise, repair
-from digitpad.ink.page.candidates import Run, find_runs, images_of
+from digitpad.ink.page.candidates import Run, find_runs
 from digitpad.ink.page.components import Components
-from digitpad.ink.page.cutting import HEIGHT, cut_line
+from digitpad.ink.page.cutouts import images_of, thumbnails_of
+from digitpad.ink.page.cutting import HEIGHT, Piece, cut_line
 from digitpad.ink.page.layout import digit_height, find_lines
 from digitpad.ink.page.ruled_lines import without_paper_lines
 from digitpad.ink.page.sheet import find_sheet
@@ -64,9 +67,9 @@ def test_lines_are_followed_along_a_slope_with_their_signs():
 
 def test_joined_digits_are_cut_so_that_some_run_is_each_digit():
     line = cut_line(as_bytes(scenes.written(["00"], size=HEIGHT, pitch=0.68, margin=12)), HEIGHT)
-    runs, measurements = find_runs(line.pieces)
+    runs, sizes = find_runs(line.pieces)
     assert len({piece.component for piece in line.pieces}) == 1 < len(line.pieces)
-    assert len(runs) == len(measurements)
+    assert len(runs) == len(sizes.width)
     alone = cut_line(as_bytes(scenes.written(["0"], size=HEIGHT)), HEIGHT)
     zero = images_of(alone, [Run(0, len(alone.pieces))])[0]
     likeness = [np.corrcoef(image.ravel(), zero.ravel())[0, 1] for image in images_of(line, runs)]
@@ -77,3 +80,51 @@ def test_joined_digits_are_cut_so_that_some_run_is_each_digit():
 def test_signs_are_told_by_size_and_place():
     pieces = cut_line(as_bytes(scenes.written(["-1.1,1"], size=HEIGHT)), HEIGHT).pieces
     assert [sign_of(piece, pieces) for piece in pieces] == ["-", None, ".", None, ",", None]
+
+
+@st.composite
+def piece_lists(draw):
+    boxes = st.tuples(
+        *(st.integers(low, high) for low, high in [(0, 150), (1, 50), (0, 30), (1, 40), (0, 3)])
+    )
+    pieces = [
+        Piece(None, None, x, x + w, y, y + h, owner)
+        for x, w, y, h, owner in draw(st.lists(boxes, max_size=7))
+    ]
+    return sorted(pieces, key=lambda piece: piece.left + piece.right)
+
+
+@given(piece_lists())
+def test_each_runs_sizes_are_those_of_its_pieces(pieces):
+    runs, sizes = find_runs(pieces)
+    for index, (start, stop) in enumerate(runs):
+        own, size = pieces[start:stop], sizes.of(index)
+        components = {piece.component for piece in own}
+        left, right = min(piece.left for piece in own), max(piece.right for piece in own)
+        assert size.width * HEIGHT == pytest.approx(right - left)
+        assert size.components == len(components)
+        assert size.cut_left == any(piece.component in components for piece in pieces[:start])
+        assert size.cut_right == any(piece.component in components for piece in pieces[stop:])
+        if after := pieces[stop : stop + 3]:
+            assert size.space_right * HEIGHT == pytest.approx(
+                min(piece.left for piece in after) - right, abs=1e-9
+            )
+    tall = [Run(i, i + 1) for i, piece in enumerate(pieces) if piece.bottom - piece.top > HEIGHT / 2]
+    assert set(tall) <= set(runs)
+
+
+def test_a_thumbnail_holds_its_own_runs_ink_alone():
+    ink = np.zeros((70, 70), np.uint8)
+    cv2.polylines(
+        ink, [np.int32([[10, 10], [10, 58], [40, 58]]), np.int32([[35, 10], [35, 45]])], False, 255, 3
+    )
+    line = cut_line(ink, HEIGHT)
+    ell, both = thumbnails_of(line, [Run(0, 1), Run(0, 2)])
+    assert [ndimage.label(image > 60)[1] for image in (ell, both)] == [1, 2]
+
+
+def test_the_top_of_a_broken_digit_starts_no_line_of_its_own():
+    ink = np.zeros((160, 300), np.uint8)
+    for x, top, bottom in (30, 40, 120), (90, 40, 120), (150, 22, 66), (150, 76, 140), (210, 40, 120):
+        cv2.line(ink, (x, top), (x, bottom), 255, 4)
+    assert [len(line) for line in find_lines(Components.of(ink))] == [5]

@@ -7,14 +7,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 import digitpad
 from digitpad import InputError
 from digitpad.ink.page import components
 from digitpad.ink.page.candidates import Run
 from digitpad.reader import correcting
-from digitpad.reader.scoring import best_path
+from digitpad.reader.best_path import best_path
 from digitpad.storage import bundled
 from tests import scenes
 
@@ -103,6 +103,30 @@ def test_words_are_never_sure_digits():
     assert page.text.endswith(" ?\n42 57")
     assert [digit.digit for digit in page.digits if not digit.doubt] == [4, 2, 5, 7]
     assert digitpad.predict(scenes.sheet(["H"])).doubt
+
+
+@pytest.mark.parametrize("word", ["NAME", "TEST", "DATE", "Total", "Answer", "week"])
+def test_a_printed_word_is_not_turned_or_cut_into_sure_digits(word):
+    picture = Image.new("L", (400, 110), 250)
+    ImageDraw.Draw(picture).text((20, 20), word, 20, font_size=54)
+    page = digitpad.read(picture)
+    assert page.text
+    assert all(digit.doubt for digit in page.digits)
+
+
+def test_zeros_that_are_joined_by_the_pen_are_zeros():
+    cover = scenes.written(["5000"], pitch=0.9)
+    for left in 123, 177:
+        cv2.line(cover, (left, 44), (left + 48, 42), 1, 3)
+    assert digitpad.read(cover).text == "5000"
+
+
+def test_a_skipping_pen_does_not_make_two_lines_of_one_digit():
+    cover = scenes.ink(7, (400, 400), 240, 8)
+    for row, height in (130, 8), (195, 24), (260, 8):
+        cover[row : row + height] = 0
+    cover[:, 190:200][:120] = 0
+    assert digitpad.read(cover).text == "7"
 
 
 @pytest.mark.parametrize("clutter", scenes.CLUTTER)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import digitpad
+from digitpad.build_reader import SHIPPED
 from digitpad.features import FEATURES, pairs
 from digitpad.ink.drawing import Drawing
 from digitpad.ink.styles import Skeleton, parse_curves
@@ -31,12 +32,12 @@ def drawn(curves):
 
 
 def rows_of(images):
-    return FEATURES["pairs"].rows(np.asarray(images))
+    return bundled.reader().model.feature_map.rows(np.asarray(images))
 
 
 def test_the_shipped_reader_is_what_the_code_builds(mnist):
     """If this fails, run `make reader`."""
-    training = digitpad.train_steps("reader", mnist)
+    training = digitpad.train_steps("reader", mnist, **SHIPPED.changes())
     run = training.finish()
     shipped, rebuilt = bundled.reader(), Reader.measure(run.model, training.examples.objective)
     assert bundled.reader_run().recipe == run.recipe
@@ -49,8 +50,8 @@ def test_the_shipped_reader_is_what_the_code_builds(mnist):
         > 0.998
     )
     assert shipped.novelty.means == pytest.approx(rebuilt.novelty.means, abs=2e-4)
-    assert np.linalg.norm(shipped.inverse_hessian_factor) == pytest.approx(
-        np.linalg.norm(rebuilt.inverse_hessian_factor), rel=0.05
+    assert np.linalg.norm(shipped.inverse_hessian_factor.astype(float)) == pytest.approx(
+        np.linalg.norm(rebuilt.inverse_hessian_factor.astype(float)), rel=0.05
     )
 
 
@@ -119,7 +120,7 @@ def test_every_style_is_read_in_hands_that_the_reader_has_not_seen():
 
 
 def test_one_example_teaches_an_odd_style_and_costs_mnist_little(mnist):
-    odd_four = Skeleton(4, "like a y", parse_curves("20,0 30,34 52,44 | 80,0 52,44 30,100"))
+    odd_four = Skeleton(4, "with no stem", parse_curves("70,0 40,30 20,60 | 20,60 50,70 90,100"))
     example, *others = odd_four.write(100, np.random.default_rng(0))[::-1]
     shipped = bundled.reader()
     taught = shipped.taught(rows_of([example]), np.uint8([4]))

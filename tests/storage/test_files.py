@@ -16,7 +16,6 @@ from PIL import Image
 
 import digitpad
 from digitpad import InputError
-from digitpad.features import FEATURES
 from digitpad.storage import files, kept_runs, preferences, taught
 from digitpad.storage.lessons import read_lesson
 from tests.storage.saving import table, text
@@ -54,7 +53,7 @@ def test_numpy_alone_can_use_a_model_file(saved, classic, mnist):
     )
 
 
-@pytest.mark.parametrize("features", FEATURES)
+@pytest.mark.parametrize("features", ["pixels", "upright", "directions", "pairs"])
 def test_models_of_format_1_still_give_the_same_answers(mnist, features):
     run = digitpad.load(VERSION_1 / f"{features}.npz")
     expected = json.loads((VERSION_1 / "scores.json").read_text())[features]

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 import digitpad
 from digitpad.model.examples import Examples
+from digitpad.storage import bundled
 from digitpad.training import curve as curves
 from digitpad.training import history
+from digitpad.training.curve import smoothed
 from digitpad.training.data import Dataset
 from digitpad.training.recipe import RECIPES
 from digitpad.training.run import Status
@@ -178,3 +180,18 @@ def test_a_training_loss_is_recorded_at_the_step_whose_model_it_measures(small):
     run = digitpad.train("full-batch", same_images, steps=5)
     assert run.curve["loss"] == pytest.approx([checkpoint.loss for checkpoint in run.checkpoints[:5]], 1e-4)
     assert list(run.curve["step"]) == [checkpoint.step for checkpoint in run.checkpoints[:5]]
+
+
+def test_distorted_copies_keep_their_labels_and_differ_from_their_images(small):
+    training = digitpad.train_steps("classic", small, copies=2, steps=1)
+    training.finish()
+    examples, count = training.examples, len(small.digits)
+    labels = examples.objective.labels[count:]
+    assert np.bincount(labels).tolist() == (2 * small.digits.counts).tolist()
+    assert np.mean(bundled.reader().model.classify(examples.made_up) == labels) > 0.95
+    assert not np.isin(Examples(examples.made_up, labels).fingerprints(), small.digits.fingerprints()).any()
+
+
+def test_a_smoothed_value_settles_once_the_curve_has_passed_it():
+    values = np.random.default_rng(0).random(1000)
+    assert smoothed(values[:60])[27] == pytest.approx(smoothed(values)[27])

@@ -246,4 +246,21 @@ def test_only_the_model_that_answered_is_ever_taught(app):
 def test_the_model_is_shown_the_image_that_its_features_describe(app):
     app.draw("70,10 30,90")
     seen = app.panels.drawing.view.pixels
-    assert np.ptp(np.nonzero(seen > 128)[1]) < np.ptp(np.nonzero(app.answers.answer.image > 128)[1]) - 3
+    slant_seen, slant_drawn = (
+        np.corrcoef(*np.nonzero(each > 128))[0, 1] for each in (seen, app.answers.answer.image)
+    )
+    assert abs(slant_seen) < 0.1
+    assert abs(slant_drawn) > 0.8
+
+
+def test_the_axes_of_many_runs_hold_still_while_the_pen_is_down_and_catch_up_after(app):
+    for seed in range(4):
+        app.train(steps=10, seed=seed)
+    plot = app.panels.curves.plots["loss"]
+    before = plot.viewRange()
+    app.stroke([(0.5, 0.2), (0.5, 0.8)], lift=False)
+    run = app.train(steps=100).run
+    wait_until(lambda: any(trace.lines.run is run for trace in plot.drawn))
+    assert plot.viewRange() == before
+    app.sketch.release()
+    wait_until(lambda: plot.viewRange()[0][1] >= run.epochs > before[0][1])

@@ -16,15 +16,16 @@ STUDIED_SIZE = 320  # the picture's longer side while we look for its ink's colo
 # How far we look for paper, as shares of the picture's size: far enough for one fat digit, or for writing.
 WIDE_REACH, NARROW_REACH = 1 / 5, 1 / 50
 FAINTEST_STROKE, BACKGROUND = 0.55, 0.25  # as shares of the usual stroke's contrast
+SMOOTHING = 0.3  # as a share of the usual stroke's width
 DARKEST_PAPER = 0.3  # as a share of the usual paper's brightness; what is darker is a desk
 WEAK, STRONG = 0.33, 0.6  # a stroke is ink above the first that somewhere reaches the second
 
 
-def ink_map(pixels: Bytes, swap_polarity: bool = False) -> Floats:
-    """The contrast of the ink at each pixel, or 0 everywhere if there is none."""
+def ink_map(pixels: Bytes, swap_polarity: bool = False, broad: bool = False) -> Floats:
+    """The contrast of the ink at each pixel, or 0 if there is none. The options overrule our two guesses."""
     corners = find_sheet(pixels)
     if corners is None:
-        return _contrast(pixels, swap_polarity)
+        return _contrast(pixels, swap_polarity, broad)
     left, top, width, height = cv2.boundingRect(corners)
     box, ink = np.s_[top : top + height, left : left + width], np.zeros(pixels.shape[:2], np.float32)
     inside = cv2.fillConvexPoly(
@@ -34,7 +35,7 @@ def ink_map(pixels: Bytes, swap_polarity: bool = False) -> Floats:
     inside = cv2.erode(inside, np.ones((margin, margin), np.uint8), borderValue=0)
     sheet = pixels[box].copy()
     sheet[inside == 0] = np.median(sheet[::8, ::8][inside[::8, ::8] > 0], axis=0)
-    ink[box] = _contrast(sheet, swap_polarity) * cv2.erode(inside, np.ones((5, 5), np.uint8))
+    ink[box] = _contrast(sheet, swap_polarity, broad) * cv2.erode(inside, np.ones((5, 5), np.uint8))
     return ink
 
 
@@ -57,6 +58,12 @@ def boldest(contrast: Floats) -> Floats:
     return bold
 
 
+def smoothed(contrast: Floats) -> Floats:
+    """Blurred, so that marks much finer than the strokes fade and small gaps in the strokes close."""
+    _, width = _usual_stroke(contrast)
+    return np.asarray(cv2.GaussianBlur(contrast, (0, 0), SMOOTHING * width), np.float32)
+
+
 def _usual_stroke(contrast: Floats) -> tuple[float, float]:
     """Its contrast and its width. Strong ink counts for much more, since faint marks may be far commoner."""
     inked = contrast[contrast > 0.25 * contrast.max()]
@@ -65,11 +72,12 @@ def _usual_stroke(contrast: Floats) -> tuple[float, float]:
     return usual, stroke_width(contrast > 0.6 * usual)
 
 
-def _contrast(pixels: Bytes, swap_polarity: bool) -> Floats:
+def _contrast(pixels: Bytes, swap_polarity: bool, broad: bool) -> Floats:
     size = max(pixels.shape[:2])
     light, dark_ink = _dark_on_light(pixels, swap_polarity)
     light = np.asarray(cv2.GaussianBlur(light, (0, 0), float(np.clip(size / 800, 0.6, 0.9))), np.uint8)
-    ink = _darker_than_paper(light, _reach(light, dark_ink), dark_ink)
+    reach = round(size * WIDE_REACH) if broad else _reach(light, dark_ink)
+    ink = _darker_than_paper(light, reach, dark_ink)
     sample = ink[:: 1 + size // 150, :: 1 + size // 150]
     low, floor = quantile(sample, 0.08), quantile(sample, 0.3)
     faintest = min(max(GRAIN * (floor - low), FAINTEST), BOLD)

@@ -1,25 +1,18 @@
-"""Every run of neighbouring pieces that might be one digit, with its image and its measurements."""
+"""Every run of neighbouring pieces that might be one digit, with its measurements."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from digitpad.common.arrays import Bytes, Floats
-from digitpad.ink.framing import FINE, MNIST_FRAMING, Framing
-from digitpad.ink.page.binarise import WEAK
-from digitpad.ink.page.cutting import HEIGHT, Line, Piece
-from digitpad.ink.raster import disc, scaled, shrink
+from digitpad.common.arrays import Array
+from digitpad.ink.page.cutting import HEIGHT, Piece
 
 # As shares of the line's height.
 WIDEST, LOWEST, WIDEST_GAP = 1.7, 0.35, 0.45
-SPECK = 0.06  # as a share of the ink of a candidate's largest piece
+FAR = 1e4  # where a neighbour is, if there is none
 MOST_PIECES = 16
-NEIGHBOURHOOD = 3  # pieces on each side, that a run's cuts and gaps are measured against
-_CRISP = np.interp(np.arange(256), [255 * WEAK, 230], [0, 255]).astype(
-    np.uint8
-)  # blur would fill small loops
+NEIGHBOURHOOD = 3  # pieces on each side, that a run's spaces are measured against
 
 
 class Run(NamedTuple):
@@ -29,98 +22,79 @@ class Run(NamedTuple):
     stop: int
 
 
-def find_runs(pieces: Sequence[Piece]) -> tuple[list[Run], Floats]:
-    """The runs of a plausible size, and a row of measurements for each, in units of the line's height."""
-    runs, rows = [], []
-    for start, first in enumerate(pieces):
-        left, right, top, bottom, gap = first.left, first.right, first.top, first.bottom, 0.0
-        before = pieces[max(0, start - NEIGHBOURHOOD) : start]
-        for stop in range(start + 1, min(start + MOST_PIECES, len(pieces)) + 1):
-            last = pieces[stop - 1]
-            gap = max(gap, last.left - right)
-            left, right = min(left, last.left), max(right, last.right)
-            top, bottom = min(top, last.top), max(bottom, last.bottom)
-            after, inside = pieces[stop : stop + NEIGHBOURHOOD], pieces[start:stop]
-            components = {piece.component for piece in inside}
-            is_whole = len(components) == 1 and all(
-                each.component not in components for each in (*before, *after)
-            )
-            if gap > WIDEST_GAP * HEIGHT or (
-                right - left > WIDEST * HEIGHT and not is_whole and len(components) > 1
-            ):
-                break
-            if bottom - top >= LOWEST * HEIGHT and (right - left <= WIDEST * HEIGHT or is_whole):
-                runs.append(Run(start, stop))
-                rows.append(_measurements((left, right, top, bottom), gap, components, before, after))
-    return runs, np.array(rows, np.float32).reshape(len(runs), MEASUREMENTS)
+class Sizes(NamedTuple):
+    """Measurements of some runs, with a value for each run. Lengths are in units of the line's height."""
+
+    width: Array
+    height: Array
+    gap: Array  # the widest inside it
+    components: Array  # how many it has pieces of
+    cut_left: Array  # whether one of those components goes on in an earlier piece
+    cut_right: Array
+    space_left: Array  # up to the pieces before it; negative where they overlap
+    space_right: Array
+    above: Array  # how far the pieces beside it rise above it
+    below: Array
+
+    def of(self, chosen: Array) -> "Sizes":
+        return Sizes(*(values[chosen] for values in self))
+
+    @property
+    def is_cut(self) -> Array:
+        is_cut: Array = self.cut_left | self.cut_right
+        return is_cut
 
 
-MEASUREMENTS = 14
-WIDTH, CUT_SIDES, OVERLAPS = 0, [7, 10], [9, 12]  # some of their columns
+def find_runs(pieces: Sequence[Piece]) -> tuple[list[Run], Sizes]:
+    """The runs of a plausible size. Tables have a row for each first piece and a column for each length."""
+    count = len(pieces)
+    edges = np.array([(piece.left, piece.right, piece.top, piece.bottom) for piece in pieces]) / HEIGHT
+    lefts, rights, tops, bottoms = edges.reshape(count, 4).T
+    first, length = np.indices((count, min(MOST_PIECES, count)))
+    last = np.minimum(first + length, count - 1)
+
+    left, top = (np.minimum.accumulate(values[last], axis=1) for values in (lefts, tops))
+    right, bottom = (np.maximum.accumulate(values[last], axis=1) for values in (rights, bottoms))
+    gaps = np.zeros(last.shape)
+    gaps[:, 1:] = lefts[last[:, 1:]] - right[:, :-1]
+
+    previous, final = _siblings(pieces)
+    is_new = previous[last] < first  # the run has no earlier piece of this one's component
+    highest = np.minimum(_before(tops, FAR).min(axis=1)[first], _after(tops, FAR).min(axis=1)[last])
+    lowest = np.maximum(_before(bottoms, -FAR).max(axis=1)[first], _after(bottoms, -FAR).max(axis=1)[last])
+    sizes = Sizes(
+        width=right - left,
+        height=bottom - top,
+        gap=np.maximum.accumulate(gaps, axis=1),
+        components=np.cumsum(is_new, axis=1),
+        cut_left=np.logical_or.accumulate(is_new & (previous[last] >= 0), axis=1),
+        cut_right=np.maximum.accumulate(final[last], axis=1) > last,
+        space_left=left - _before(rights, -FAR).max(axis=1)[first],
+        space_right=_after(lefts, FAR).min(axis=1)[last] - right,
+        above=top - highest,
+        below=lowest - bottom,
+    )
+    is_narrow = (sizes.width <= WIDEST) | ((sizes.components == 1) & ~sizes.is_cut)
+    plausible = (first + length < count) & (sizes.gap <= WIDEST_GAP) & (sizes.height >= LOWEST) & is_narrow
+    runs = map(Run, first[plausible].tolist(), (last[plausible] + 1).tolist())
+    return list(runs), sizes.of(plausible)
 
 
-def _measurements(
-    edges: tuple[float, float, float, float],
-    gap: float,
-    own: set[int],
-    before: Sequence[Piece],
-    after: Sequence[Piece],
-) -> list[float]:
-    left, right, top, bottom = edges
-    width, height = (right - left) / HEIGHT, (bottom - top) / HEIGHT
-    sides = [
-        (
-            any(each.component in own for each in before),
-            min((left - each.right for each in before), default=HEIGHT),
-        ),
-        (
-            any(each.component in own for each in after),
-            min((each.left - right for each in after), default=HEIGHT),
-        ),
-    ]
-    row = [
-        width,
-        max(width - 0.9, 0),
-        min(height, 0.85),
-        max(height - 1.2, 0),
-        gap / HEIGHT,
-        min(gap, 1),
-        min(len(own) - 1, 2),
-    ]
-    for is_cut, space in sides:
-        row += [is_cut, min(max(space / HEIGHT, 0), 0.25), min(max(-space / HEIGHT, 0), 0.5)]
-    return [*row, max(0.3 - width, 0) * (sides[0][0] or sides[1][0])]
+def _before(values: Array, missing: float) -> Array:
+    """For each piece, a row with the values of its neighbours on the left."""
+    padded = np.concatenate([[missing] * NEIGHBOURHOOD, values])
+    return np.column_stack([padded[start : start + len(values)] for start in range(NEIGHBOURHOOD)])
 
 
-def images_of(line: Line, runs: Sequence[Run], framing: Framing = MNIST_FRAMING) -> Bytes:
-    """Each run's ink alone, framed, with its strokes as wide as the framing's."""
-    boxes = np.zeros((len(runs), framing.size * FINE, framing.size * FINE), np.uint8)
-    for box, (start, stop) in zip(boxes, runs, strict=True):
-        pieces = _without_specks(line.pieces[start:stop])
-        x, y = np.concatenate([piece.x for piece in pieces]), np.concatenate([piece.y for piece in pieces])
-        left, top = x.min(), y.min()
-        ink = np.zeros((y.max() - top + 1, x.max() - left + 1), np.uint8)
-        ink[y - top, x - left] = _CRISP[line.ink[y, x]]
-        _fit(ink, line.stroke, framing.stroke, box)
-    strip = shrink(boxes.reshape(-1, boxes.shape[2]), framing.size, framing.size * len(runs))
-    return framing.centre(strip.reshape(len(runs), framing.size, framing.size))
+def _after(values: Array, missing: float) -> Array:
+    return _before(values[::-1], missing)[::-1]
 
 
-def _without_specks(pieces: list[Piece]) -> list[Piece]:
-    """A speck beside a digit would change its framing."""
-    least = SPECK * max(len(piece.x) for piece in pieces)
-    large = {piece.component for piece in pieces if len(piece.x) >= least}
-    return [piece for piece in pieces if piece.component in large]
-
-
-def _fit(ink: Bytes, stroke: float, wanted: float, box: Bytes) -> None:
-    """Scale the ink to fill the box, once its strokes are widened to the wanted share of that."""
-    side, size = len(box), max(ink.shape)
-    extra = max(0.0, side * (wanted - stroke / size) / max(1 - stroke / size, 0.1))
-    fitted = scaled(ink, (side - extra) / size)
-    top, left = (side - len(fitted)) // 2, (side - fitted.shape[1]) // 2
-    box[top : top + len(fitted), left : left + fitted.shape[1]] = fitted
-    # Discs come in whole pixels, so blend the two nearest.
-    radius, rest = divmod(extra / 2, 1)
-    thinner, thicker = (cv2.dilate(box, disc(2 * int(radius) + more)) for more in (1, 3))
-    cv2.addWeighted(thinner, 1 - rest, thicker, rest, 0, dst=box)
+def _siblings(pieces: Sequence[Piece]) -> tuple[Array, Array]:
+    """For each piece, the index of the previous piece of its component, or -1, and that of the final one."""
+    latest: dict[int, int] = {}
+    previous = []
+    for index, piece in enumerate(pieces):
+        previous.append(latest.get(piece.component, -1))
+        latest[piece.component] = index
+    return np.array(previous, np.intp), np.array([latest[piece.component] for piece in pieces], np.intp)

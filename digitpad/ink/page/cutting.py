@@ -1,6 +1,7 @@
 """Cut a line of writing into pieces, generously: no piece should hold parts of two digits."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -40,61 +41,85 @@ class Line:
     stroke: float  # the pen's width
     scale: float  # from the page's pixels to these
 
+    def length_of(self, pieces: list[Piece]) -> float:
+        """About how far the pen moved to write them."""
+        return sum(len(piece.x) for piece in pieces) / max(self.stroke, 1)
+
 
 def cut_line(ink: Bytes, height: float) -> Line:
     """`ink` holds one line alone, whose digits are `height` pixels high."""
     scale = min(HEIGHT / height, LONGEST_LINE / max(ink.shape))
     if scale < 1 and (thinnest := 1.5 / scale - stroke_width(ink > 127)) > 1:
-        ink = np.asarray(
-            cv2.dilate(ink, disc(round(thinnest) + 1)), np.uint8
-        )  # or shrinking would fade a hairline
+        # Or shrinking would fade a hairline.
+        ink = np.asarray(cv2.dilate(ink, disc(round(thinnest) + 1)), np.uint8)
     ink = scaled(ink, scale)
     mask = ink > 255 * WEAK
     stroke = stroke_width(ink > 127)
     _, labels = cv2.connectedComponents(mask.view(np.uint8))
     y, x = np.nonzero(mask)
-    if not len(y):
+    components = labels[y, x].astype(np.intp)
+    is_kept = np.bincount(components)[components] >= DUST * stroke**2
+    if not is_kept.any():
         return Line(ink, [], stroke, scale)
+    x, y, components = x[is_kept], y[is_kept], components[is_kept]
     upright_x = _deslanted(x, y)
-    owners = labels[y, x]
-    order = np.argsort(owners, kind="stable")
+    parts = _parts(upright_x, y, _groups(components))
     pieces = []
-    for component, members in enumerate(np.split(order, np.flatnonzero(np.diff(owners[order])) + 1)):
-        if len(members) >= DUST * stroke**2:
-            parts = _parts(upright_x[members], y[members])
-            for part in (members[parts == number] for number in np.unique(parts)):
-                left, right = float(upright_x[part].min()), float(upright_x[part].max() + 1)
-                top, bottom = float(y[part].min()), float(y[part].max() + 1)
-                pieces.append(Piece(x[part], y[part], left, right, top, bottom, component))
+    for own in _groups(components * (parts.max() + 1) + parts):
+        across, down = upright_x[own], y[own]  # the pixels are in order from top to bottom
+        left, right, top, bottom = map(float, (across.min(), across.max() + 1, down[0], down[-1] + 1))
+        pieces.append(Piece(x[own], down, left, right, top, bottom, int(components[own[0]])))
     return Line(ink, sorted(pieces, key=lambda piece: piece.left + piece.right), stroke, scale)
+
+
+def _groups(keys: Array) -> list[Array]:
+    """The indices that have each key."""
+    order = np.argsort(keys, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
 
 
 def _deslanted(x: Array, y: Array) -> Array:
     """The pixels' places across, sheared by whichever slant stacks the ink into the fewest columns."""
-    options = [np.rint(x + slant * (y - y.mean())).astype(np.intp) for slant in SLANTS]
+    options = np.rint(x + np.outer(SLANTS, y - y.mean())).astype(np.intp)
     best: Array = max(options, key=lambda across: np.square(np.bincount(across - across.min())).sum())
     return best
 
 
-def _parts(x: Array, y: Array) -> Array:
-    """For each pixel of a component, which part it falls in when that is cut along its least-ink seams."""
-    x, y = x - x.min(), y - y.min()
-    width, height = x.max() + 1, y.max() + 1
-    if width < CUT_FROM or height < HEIGHT / 3:
-        return np.zeros(len(x), np.intp)
-    ink = np.zeros((height, width), np.float32)
-    ink[y, x] = 1
+def _parts(x: Array, y: Array, components: list[Array]) -> Array:
+    """For each pixel, which part of its component it falls in when that is cut along its least-ink seams."""
+    parts = np.zeros(len(x), np.intp)
+    wide = [own for own in components if np.ptp(x[own]) + 1 >= CUT_FROM and np.ptp(y[own]) + 1 >= HEIGHT / 3]
+    if not wide:
+        return parts
+
+    # Lay the components side by side with their middle rows level, so that one search serves them all.
+    middle = max(int(np.ptp(y[own])) for own in wide) // 2 + 1
+    starts = np.cumsum([0, *(np.ptp(x[own]) + 2 for own in wide)])
+    rows = [y[own] - (y[own[0]] + y[own[-1]]) // 2 + middle for own in wide]
+    columns = [x[own] - x[own].min() + start for own, start in zip(wide, starts, strict=False)]
+    ink = np.zeros((2 * middle + 1, starts[-1]), np.float32)
+    ink[np.concatenate(rows), np.concatenate(columns)] = 1
+    ink[:, starts[1:] - 1] = np.inf  # a seam stays within its own component's box
+
     # A seam runs from top to bottom. Find the cheapest through each pixel of the middle row.
-    middle = height // 2
     (above, paths_above), (below, paths_below) = _seams(ink[: middle + 1]), _seams(ink[middle:][::-1])
-    costs, chosen = above + below, []
-    costs[: SEAM_SPACING // 2 + 2] = costs[-SEAM_SPACING // 2 - 1 :] = np.inf
-    while np.isfinite(costs.min()):
-        chosen.append(column := int(costs.argmin()))
-        costs[max(0, column - SEAM_SPACING) : column + SEAM_SPACING + 1] = np.inf
-    seams = np.vstack([paths_above[:-1], paths_below[::-1]])[:, chosen]
-    parts: Array = (x[:, None] > seams[y]).sum(axis=1)
+    seams = np.vstack([paths_above[:-1], paths_below[::-1]])
+    for own, row, column, (start, end) in zip(wide, rows, columns, pairwise(starts), strict=True):
+        chosen = start + _cheapest(above[start : end - 1] + below[start : end - 1])
+        parts[own] = (column[:, None] > seams[:, chosen][row]).sum(axis=1)
     return parts
+
+
+def _cheapest(costs: Array) -> Array:
+    """The cheapest columns that are `SEAM_SPACING` apart, and not at either end."""
+    is_free = [SEAM_SPACING - 1 <= column < len(costs) - SEAM_SPACING + 1 for column in range(len(costs))]
+    chosen = []
+    for column in np.argsort(costs, kind="stable").tolist():
+        if is_free[column]:
+            chosen.append(column)
+            near = slice(max(0, column - SEAM_SPACING), column + SEAM_SPACING + 1)
+            is_free[near] = [False] * len(is_free[near])
+    return np.array(chosen, np.intp)
 
 
 def _seams(ink: Array) -> tuple[Array, Array]:

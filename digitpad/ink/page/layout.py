@@ -12,6 +12,7 @@ ATTACHED = 0.9  # the furthest that a small component lies from a tall one of it
 BREAK = 0.14  # the widest gap between the halves of a digit
 STEEPEST = 0.45  # of a line's slope
 STACKED = 0.4  # components that share this much of their width are one above the other
+FRAGMENT = 1.5  # a whole digit is at least this many times as high as a part that has broken off
 REMEMBERED = 3  # a line goes on at the height of its last few components
 
 
@@ -40,6 +41,7 @@ def find_lines(components: Components) -> list[Array]:
             lines.append([index])
             line_levels, line_heights = np.append(line_levels, levels[index]), np.append(line_heights, height)
 
+    lines = _without_fragments(components, lines)
     line_of = {index: line for line in lines for index in line}
     order = np.argsort([np.median(levels[line]) for line in lines])
     for index in np.flatnonzero(components.heights < TALL * usual).tolist():
@@ -48,6 +50,28 @@ def find_lines(components: Components) -> list[Array]:
         if distances.min() < ATTACHED * usual:
             line_of[int(tall[distances.argmin()])].append(index)
     return _with_broken_digits_joined(components, [np.array(lines[index]) for index in order], usual)
+
+
+def _without_fragments(components: Components, lines: list[list[int]]) -> list[list[int]]:
+    """Part of a broken digit may start a line of its own. It lies within the height of its real line."""
+    x, y = components.centres.T
+    tops, bottoms = components.boxes[:, 1], components.boxes[:, 1] + components.heights
+
+    def lies_within(index: int, line: list[int]) -> bool:
+        nearest = np.array(line)[np.argsort(abs(x[line] - x[index]))[:REMEMBERED]]
+        is_larger = components.heights[nearest] > FRAGMENT * components.heights[index]
+        return bool((is_larger & (tops[nearest] < y[index]) & (y[index] < bottoms[nearest])).any())
+
+    kept: list[list[int]] = []
+    spans: list[tuple[int, int]] = []
+    for line in sorted(lines, key=len, reverse=True):
+        level = (each for each, (top, bottom) in zip(kept, spans, strict=True) if top < y[line[0]] < bottom)
+        if real := next((each for each in level if all(lies_within(index, each) for index in line)), None):
+            real += line
+        else:
+            kept.append(line)
+            spans.append((tops[line].min(), bottoms[line].max()))
+    return kept
 
 
 def _with_broken_digits_joined(components: Components, lines: list[Array], usual: float) -> list[Array]:

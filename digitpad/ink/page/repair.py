@@ -11,6 +11,7 @@ from digitpad.ink.raster import disc, scaled, stroke_width
 ENCLOSED = 0.25  # a ring or a box holds writing that is at least this share of its height
 CONVEX = 0.88  # the share of its hull that a ring's or a box's outline encloses
 SMALLEST_ENCLOSURE = 7  # in widths of a stroke
+EDGE_TO_EDGE = 0.96  # of the picture
 EDGE = 0.2  # a cell's border lies within this share of the picture from its edge
 FULL = 0.85  # runs along at least this share of it
 THIN = 0.08  # and is no thicker than this share
@@ -18,9 +19,11 @@ THIN = 0.08  # and is no thicker than this share
 
 def without_cell_borders(ink: Bytes) -> Bytes:
     """Remove straight bands that run from edge to edge beside the picture's frame, clear of the writing."""
-    components, cleaned = Components.of(ink), ink
     size = np.array(ink.shape[::-1])
-    for index in np.flatnonzero((components.boxes[:, 2:] > 0.96 * size).any(axis=1)):
+    if (cv2.boundingRect((ink > 255 * WEAK).view(np.uint8))[2:] <= EDGE_TO_EDGE * size).all():
+        return ink
+    components, cleaned = Components.of(ink), ink
+    for index in np.flatnonzero((components.boxes[:, 2:] > EDGE_TO_EDGE * size).any(axis=1)):
         mask = components.labels == components.numbers[index]
         bands = np.zeros_like(mask)
         for own, band in (mask, bands), (mask.T, bands.T):

@@ -14,6 +14,7 @@ THICKEST, FAINT = 0.028, 0.6  # a line that is a larger share of the picture is 
 STUDIED_LENGTH = 90  # the page is shrunk until the shortest line is this long
 LEAST_STRENGTH = 0.1  # of a line, as a share of the strongest ink
 MARGIN = 1.15  # ink survives on a line if it is this many times as strong
+THICKER = 1.3  # or this many times as wide
 
 
 def without_paper_lines(contrast: Floats) -> Floats:
@@ -23,9 +24,8 @@ def without_paper_lines(contrast: Floats) -> Floats:
         return contrast
     rest = without_ruled_lines(contrast, WHOLE_SIDE)
     inner = rest[(edge := max(rest.shape) // 40) : len(rest) - edge, edge : rest.shape[1] - edge]
-    if (
-        inner.size and inner.max() < CRUMBS * peak
-    ):  # it is blank paper, unless it is one digit that is cropped tight
+    # It is blank paper, unless it is one digit that is cropped tight.
+    if inner.size and inner.max() < CRUMBS * peak:
         return np.zeros_like(contrast) if min(contrast.shape) > THUMBNAIL else contrast
     left, top, width, height = cv2.boundingRect((rest > 0.5 * rest.max()).view(np.uint8))
     is_clear = min(left, top, rest.shape[1] - left - width, len(rest) - top - height) > 0.02 * max(rest.shape)
@@ -52,8 +52,15 @@ def without_ruled_lines(contrast: Floats, share: float) -> Floats:
     mended = cv2.morphologyEx(rest, cv2.MORPH_CLOSE, np.ones((gap, gap), np.uint8))
     cleaned: Floats = np.minimum(contrast, MARGIN * mended)
     removed = contrast - cleaned
-    is_thin = stroke_width(removed > 0.5 * removed.max()) < THICKEST * max(contrast.shape)
-    return cleaned if is_thin or removed.max() < FAINT * cleaned.max() else contrast
+    width = stroke_width(removed > 0.5 * removed.max())
+    if width >= THICKEST * max(contrast.shape) and removed.max() >= FAINT * cleaned.max():
+        return contrast
+    # A stroke that runs along a line, such as the foot of a 2, is kept if it is thicker.
+    thick = round(THICKER * width) | 1
+    for shape in (thick, 3 * thick), (3 * thick, thick):
+        stroke = cv2.morphologyEx(contrast, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        cleaned = np.where(stroke > FAINT * removed.max(), contrast, cleaned)
+    return cleaned
 
 
 def _lines(contrast: Floats, length: float, may_leave: bool) -> Floats:
@@ -75,6 +82,8 @@ def _lines(contrast: Floats, length: float, may_leave: bool) -> Floats:
         level = cv2.warpAffine(
             small, shear, (width, height + 2 * margin), flags=cv2.INTER_NEAREST, borderValue=255 * may_leave
         )
+        if np.count_nonzero(level > 255 * LEAST_STRENGTH / 2, axis=1).max() < along.size:
+            continue  # no row has enough ink to hold a line
         opened = cv2.morphologyEx(level, cv2.MORPH_OPEN, along, borderValue=0)
         back = cv2.warpAffine(opened, shear, (width, height), flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
         np.maximum(lines, back, out=lines)

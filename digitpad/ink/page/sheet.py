@@ -19,7 +19,8 @@ def without_alpha(pixels: Bytes) -> Bytes:
     """Transparency either surrounds a sheet of paper, or is itself the paper."""
     if pixels.ndim == 2 or pixels.shape[2] == 3:
         return pixels
-    colour, alpha = np.ascontiguousarray(pixels[..., :3]), np.ascontiguousarray(pixels[..., 3])
+    colour = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB), np.uint8)
+    alpha = np.asarray(cv2.extractChannel(pixels, 3), np.uint8)
     if alpha.max() - alpha.min() < 16:
         return colour
     solid = (alpha > alpha.max() // 2).astype(np.uint8)

@@ -6,6 +6,8 @@ import numpy as np
 
 from digitpad.ink.page.cutting import HEIGHT, Piece
 
+UNDERLINE = "_"
+
 # As shares of the height of the digits beside them. A depth is 0 at their top and 1 at their bottom.
 LARGEST_POINT, LARGEST_COMMA = 0.26, 0.62
 POINT_DEPTH = 0.72
@@ -15,7 +17,7 @@ FURTHEST = 1.2  # from the nearest digit
 
 
 def sign_of(piece: Piece, pieces: Sequence[Piece]) -> str | None:
-    """What a piece is, if it is a whole component that stands clear of its neighbours. "" is an underline."""
+    """Which sign a piece is, if it is a whole component that stands clear of its neighbours."""
     width, height = piece.right - piece.left, piece.bottom - piece.top
     if height > LARGEST_COMMA * HEIGHT:
         return None
@@ -26,7 +28,10 @@ def sign_of(piece: Piece, pieces: Sequence[Piece]) -> str | None:
     near = sorted(tall, key=lambda other: max(other.left - piece.right, piece.left - other.right))[:2]
     if max(near[0].left - piece.right, piece.left - near[0].right) > FURTHEST * HEIGHT:
         return None
-    top, bottom = np.mean([(other.top, other.bottom) for other in near], axis=0)
+    # A piece may be only the top or the bottom of its digit.
+    digits = [[other for other in others if other.component == each.component] for each in near]
+    top = np.mean([min(other.top for other in digit) for digit in digits])
+    bottom = np.mean([max(other.bottom for other in digit) for digit in digits])
     start, end = (piece.top - top) / (bottom - top), (piece.bottom - top) / (bottom - top)
     width, height, depth = width / (bottom - top), end - start, (start + end) / 2
     covered = max(min(other.right, piece.right) - max(other.left, piece.left) for other in tall) / (
@@ -34,7 +39,7 @@ def sign_of(piece: Piece, pieces: Sequence[Piece]) -> str | None:
     )
     is_flat = width > 2 * height
     if is_flat and width > 0.4 and depth > 1 and covered > 0.15:
-        return ""
+        return UNDERLINE
     if (
         max(width, height) <= LARGEST_POINT
         and POINT_DEPTH < depth < 1.25

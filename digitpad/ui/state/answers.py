@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from digitpad.common.arrays import Bytes
 from digitpad.ink.drawing import Drawing
 from digitpad.model.answer import Answer
 from digitpad.model.model import Model
@@ -110,6 +111,7 @@ class Answers(QObject):
             )
             self.marks = [replace(drawing, strokes=group, base=None) for group in groups]
         self.by_reader = [self._ask(self._teacher.reader.model, mark) for mark in self.marks]
+        self.by_run = []
         self._ask_run()
 
     def _follow_run(self) -> None:
@@ -117,16 +119,28 @@ class Answers(QObject):
             self._ask_run()
 
     def _ask_run(self) -> None:
-        model, self.by_run = self.run_model, []
-        if model and model.reads_digits and model.framing == self._teacher.reader.model.framing:
-            self.by_run = [answer.by(model) for answer in self.by_reader]  # most of the work is done
+        model, earlier, self.by_run = self.run_model, self.by_run, []
+        if model and earlier and _see_alike(model, earlier[0].model):
+            self.by_run = [answer.by(model) for answer in earlier]  # most of the work is done
+        elif model and model.reads_digits:  # the reader has already said what is novel
+            self.by_run = [
+                replace(Answer.of(model, self._image(model, mark)), novel=answer.novel)
+                for mark, answer in zip(self.marks, self.by_reader, strict=True)
+            ]
         elif model and self.marks:
-            marks = self.marks if model.reads_digits else [self._sketch.drawing]
-            self.by_run = [self._ask(model, mark) for mark in marks]
+            self.by_run = [self._ask(model, self._sketch.drawing)]
         self.changed.emit()
 
     def _ask(self, model: Model, mark: Drawing) -> Answer:
-        image = mark.framed(model.framing) if self.normalise else mark.cells
+        image = self._image(model, mark)
         if mark.label in model.classes and not mark.touched:
             return Answer.of(model, image)  # it is known to be one of the classes
         return self._teacher.reader.answer(image, model)
+
+    def _image(self, model: Model, mark: Drawing) -> Bytes:
+        return mark.framed(model.framing) if self.normalise else mark.cells
+
+
+def _see_alike(one: Model, other: Model) -> bool:
+    """Whether two models get the same images of a drawing, and doubt them for the same reasons."""
+    return one.framing == other.framing and one.novelty is other.novelty

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from digitpad.common.errors import InputError
+from digitpad.ink.framing import FINE_PEN
 from digitpad.model.classes import Classes
 from digitpad.storage import models, preferences
 from digitpad.storage.lessons import read_lesson
@@ -91,7 +92,7 @@ class Session(QObject):
         if self.editor.folder and self.answers.speaker is self.editor.entry:
             self.add_example(label)
         else:
-            self.teacher.teach(self.answers.marks[self.answers.focus].framed(), int(label))
+            self.teacher.teach(self.answers.marks[self.answers.focus].framed(FINE_PEN), int(label))
             self.answers.set_normalise(True)  # that is how it has learned the drawing
 
     def add_example(self, label: str) -> None:
