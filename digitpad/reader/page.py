@@ -6,6 +6,7 @@ If its ink does not read well as it is, other ways to see it are tried, and the 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -95,9 +96,11 @@ def _best_reading(pixels: Bytes, reader: Reader, progress: Progress) -> Reading:
     first = read(views.plain(contrast))
     if not first.found:
         return first
-    best = best_of(first, views.without_clutter(contrast))
+    cleaner = views.without_clutter(contrast)
+    best = best_of(first, islice(cleaner, 1))  # its marks may be only the grain of the paper
     if len(best.patches) > MOST_UNREADABLE and best.quality() < HOPELESS:
         raise InputError(f"it has {len(best.patches):,} marks, and they are not writing.")
+    best = best_of(best, cleaner)
     if not best.is_good and len(best.patches) >= FEWEST_TO_TURN:
         turned = [read(best.ink, turns) for turns in ((1, 3, 2) if best.quality() < SIDEWAYS else (2,))]
         best = max(

@@ -187,3 +187,9 @@ def test_the_command_reads_many_files_in_order(run):
     assert Path("all.csv").read_text()
     assert run("read 4.png")[:2] == (0, "42 -7\n")
     assert "digitpad read" in run("predict 4.png")[2]
+
+
+def test_gravel_is_refused():
+    stones = np.random.default_rng(0).integers(0, 255, (260, 260), np.uint8)
+    with pytest.raises(InputError, match="marks, and they are not writing"):
+        digitpad.read(cv2.resize(stones, (1300, 1300), interpolation=cv2.INTER_CUBIC))

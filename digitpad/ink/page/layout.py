@@ -44,8 +44,9 @@ def find_lines(components: Components) -> list[Array]:
     lines = _without_fragments(components, lines)
     line_of = {index: line for line in lines for index in line}
     order = np.argsort([np.median(levels[line]) for line in lines])
+    tall_boxes = np.asfortranarray(components.boxes[tall])  # numpy is slow along short rows
     for index in np.flatnonzero(components.heights < TALL * usual).tolist():
-        gaps = _gaps(components.boxes[tall], components.boxes[index])
+        gaps = _gaps(tall_boxes, components.boxes[index])
         distances = np.hypot(gaps[:, 0], 2 * gaps[:, 1])  # a sign is beside its digits, not above them
         if distances.min() < ATTACHED * usual:
             line_of[int(tall[distances.argmin()])].append(index)
