@@ -197,7 +197,7 @@ RECIPES = {
             divisor=256,
         ),
         Recipe("exact", optimiser="lbfgs", l2=1.0),
-        Recipe("reader", features="pairs", optimiser="lbfgs", l2=0.2, styles=0.25, top_up=30, tolerance=2e-3),
+        Recipe("reader", features="pairs", optimiser="lbfgs", l2=0.15, styles=0.1, top_up=30, tolerance=2e-3),
     ]
 }
 
