@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from digitpad.storage import example_folder, preferences, taught
+from digitpad.storage import example_folder, preferences, taught, user_files
 from digitpad.training.recipe import RECIPES
 from tests import scenes
 from tests.storage.saving import save_pictures
@@ -142,8 +142,8 @@ def teaching():
     app, seconds = idle_window(), {}
     for count in 0, 1000:
         digits = app.session.data.mnist.digits[:count]
-        for index, (image, label) in enumerate(zip(digits.images, digits.labels, strict=True)):
-            taught.write(taught.TaughtDigit(f"{index}.json", image, int(label)))
+        for image, label in zip(digits.images, digits.labels, strict=True):
+            taught.write(taught.TaughtDigit(user_files.new_name(".json"), image, int(label)))
         app.session.teacher.refit()
         app.settle()
         app.write(3 + count // 500)
