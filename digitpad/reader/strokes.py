@@ -62,9 +62,10 @@ def stroke_candidates(strokes: Strokes) -> tuple[list[int], list[Run], Sizes]:
 
 def _components(strokes: list[Stroke]) -> list[int]:
     """A number for each stroke. Strokes that touch have the same one."""
-    samples = [stroke[evenly_spaced(len(stroke), COMPARED)] @ (1, 1j) for stroke in strokes]
+    samples = [stroke[evenly_spaced(len(stroke), COMPARED)] for stroke in strokes]
     numbers = list(range(len(strokes)))
     for one, other in combinations(range(len(strokes)), 2):
-        if abs(samples[one][:, None] - samples[other]).min() < STROKE_WIDTH:
+        distances = np.linalg.norm(samples[one][:, None] - samples[other], axis=2)
+        if distances.min() < STROKE_WIDTH:
             numbers = [numbers[one] if number == numbers[other] else number for number in numbers]
     return numbers
