@@ -19,7 +19,7 @@ from digitpad.model.softmax import softmax
 SAMPLE = 1500
 # Curvature added everywhere, in proportion to the mean. A sample misses rarely inked pixels, whose weights
 # would then take huge steps. Early on, when the model is poor, much more of it is needed.
-EARLY_DAMPING, DAMPING = 3.0, 0.02
+EARLY_DAMPING, DAMPING = 3.0, 0.04
 
 Preconditioner = Callable[[Floats], Floats]  # multiplies a gradient by an estimate of the inverse Hessian
 

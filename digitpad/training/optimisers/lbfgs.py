@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from digitpad.training.optimisers.step import Step, Steps
 MEMORY = 20  # steps
 MOST_HALVINGS = 20  # of a step that does not lower the objective; after that, float32 can do no better
 SMALLEST_OBJECTIVE = 1e-3  # separable data without L2 has no optimum: its loss only nears zero
-WARM_UP_EXAMPLES, WARM_UP_STEPS = 10_000, 6
+WARM_UP_EXAMPLES, WARM_UP_STEPS = 10_000, 9
 STEPS_PER_ESTIMATE = 15  # of the curvature
 FEW_PER_CLASS = 100  # with fewer examples, estimating each class's curvature takes longer than it saves
 MOST_STEPS = 10**9
@@ -42,6 +43,15 @@ def lbfgs(objective: Objective, theta: Floats, rng: np.random.Generator, toleran
         yield from descent.steps(preconditioner, tolerance, STEPS_PER_ESTIMATE)
 
 
+class PastStep(NamedTuple):
+    """How the gradient changed over one step, which shows the curvature along it."""
+
+    move: Floats
+    gradient_change: Floats
+    preconditioned_change: Floats
+    bend: float  # move · gradient_change
+
+
 class Descent:
     """L-BFGS on any function. Each call of it looks at `batch`, which is `share` of the training examples."""
 
@@ -60,9 +70,10 @@ class Descent:
 
     def steps(self, preconditioner: Preconditioner, tolerance: float, most: int) -> Steps:
         """Take `most` steps, or converge once the next promises less than `tolerance` of the objective."""
-        memory: deque[tuple[Floats, Floats, float]] = deque(maxlen=MEMORY)
+        memory: deque[PastStep] = deque(maxlen=MEMORY)
+        preconditioned = preconditioner(self.fit.gradient)
         for _ in range(most):
-            move = -_newton_step(self.fit.gradient, memory, preconditioner)
+            move = -_newton_step(self.fit.gradient, preconditioned, memory)
             slope = float(np.vdot(self.fit.gradient, move))
             if -slope / 2 <= tolerance * max(self.fit.objective, SMALLEST_OBJECTIVE):
                 self.converged = True
@@ -79,25 +90,27 @@ class Descent:
                 self.converged = True
                 return
             gradient_change = fit.gradient - self.fit.gradient
+            previous, preconditioned = preconditioned, preconditioner(fit.gradient)
             if (bend := float(np.vdot(move, gradient_change))) > 0:
-                memory.append((move, gradient_change, bend))
+                memory.append(PastStep(move, gradient_change, preconditioned - previous, bend))
             step = Step(self.theta, theta, self.batch, self.fit, self.epochs, fit_after=fit)
             self.theta, self.fit = theta, fit
             yield step
 
 
-def _newton_step(
-    gradient: Floats, memory: deque[tuple[Floats, Floats, float]], preconditioner: Preconditioner
-) -> Floats:
-    """The gradient times the estimated inverse Hessian, by the two-loop recursion."""
-    step, alphas = gradient.copy(), []
-    for move, gradient_change, bend in reversed(memory):
-        alphas.append(np.vdot(move, step) / bend)
-        step -= alphas[-1] * gradient_change
-    step = preconditioner(step)
+def _newton_step(gradient: Floats, preconditioned: Floats, memory: deque[PastStep]) -> Floats:
+    """The gradient times the estimated inverse Hessian, by the two-loop recursion.
+
+    The preconditioner is slow but linear, so `step` can stay equal to it applied to `rest` without a call.
+    """
+    rest, step, alphas = gradient.copy(), preconditioned.copy(), []
+    for past in reversed(memory):
+        alphas.append(np.vdot(past.move, rest) / past.bend)
+        rest -= alphas[-1] * past.gradient_change
+        step -= alphas[-1] * past.preconditioned_change
     if memory:
-        _, gradient_change, bend = memory[-1]
-        step *= bend / np.vdot(gradient_change, preconditioner(gradient_change))
-    for (move, gradient_change, bend), alpha in zip(memory, reversed(alphas), strict=True):
-        step += (alpha - np.vdot(gradient_change, step) / bend) * move
+        last = memory[-1]
+        step *= last.bend / np.vdot(last.gradient_change, last.preconditioned_change)
+    for past, alpha in zip(memory, reversed(alphas), strict=True):
+        step += (alpha - np.vdot(past.gradient_change, step) / past.bend) * past.move
     return step
