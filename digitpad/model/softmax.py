@@ -42,17 +42,19 @@ def softmax(scores: Floats) -> Floats:
         return np.exp(log_softmax(scores))
 
 
+def one_hot(labels: Array, classes: int) -> Floats:
+    """(n, k): 1 for each example's class, and 0 for the others."""
+    return np.equal.outer(np.arange(classes), labels).T.astype(np.float32)
+
+
 def loss_and_gradient(theta: Floats, features: Floats, labels: Array) -> Totals:
     """The cross-entropy loss, −ln p(right class), and its slope along each weight and bias."""
-    examples = np.arange(len(labels))
+    truth = one_hot(labels, classes=len(theta))
     log_p = log_softmax(scores(theta, features))
-    loss = -log_p[examples, labels].sum()
+    loss = -(truth * log_p).sum()
     correct = np.count_nonzero(log_p.argmax(axis=1) == labels)
 
-    # The error is the probability minus the truth, which is 1 for the right class and 0 for the others.
-    error = np.exp(log_p)
-    error[examples, labels] -= 1
-
+    error = np.exp(log_p) - truth
     gradient = np.empty_like(theta)
     gradient[:, :-1] = product(error.T, features)
     gradient[:, -1] = error.sum(axis=0)
