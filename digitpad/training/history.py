@@ -1,9 +1,9 @@
 """What is remembered of a run's past: its curve, and some of its models with their held-out scores."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from digitpad.training.stopwatch import Stopwatch
 
 CHECKPOINTS_PER_RUN = 25  # evenly spread; the quick early changes get more
 MOST_CHECKPOINTS = 120
-SCORED_AT_ONCE = 80  # rows of weights
+SCORED_AT_ONCE = 160  # rows of weights
 
 
 class Checkpoint(NamedTuple):
@@ -42,12 +42,13 @@ class History:
         self.curve = Curve()
         self.step, self.epochs = 0, 0.0
         self.last: Step | None = None
+        self.checkpoints: tuple[Checkpoint, ...] = ()  # those that are scored so far
         self.protected: Checkpoint | None = None  # it is never thinned out
+        self.on_scored: Callable[[Checkpoint], None] = lambda _: None  # called for each one, in order
         self._start, self._held_out, self._clock = start, held_out, clock
         self._divisor, self._spacing = divisor, spacing  # the most steps between checkpoints
         self._seconds = clock.seconds
-        self._scored: tuple[Checkpoint, ...] = ()
-        self._scoring: list[Future[list[Checkpoint]]] = []
+        self._scoring: Future[list[Checkpoint]] | None = None
         self._unscored: list[Checkpoint] = []
         self._checkpoint_step = -1
         self.add_checkpoint()
@@ -83,19 +84,24 @@ class History:
                 Checkpoint(self.step, self.epochs, self._seconds, np.nan, np.nan, self.model)
             )
         if len(self._unscored) * len(self._start.classes) >= SCORED_AT_ONCE:
-            self._scoring.append(in_background(partial(self._with_scores, self._unscored)))
-            self._unscored = []
+            self._wait_for_scoring()
+            self._scoring, self._unscored = in_background(partial(self._with_scores, self._unscored)), []
 
-    def checkpoint_now(self) -> Checkpoint:
-        self.add_checkpoint()
-        return self.checkpoints()[-1]
+    def finish_scoring(self) -> None:
+        """Bring `checkpoints` up to date."""
+        latest, self._unscored = self._with_scores(self._unscored), []
+        self._wait_for_scoring()
+        self._keep(latest)
 
-    def checkpoints(self) -> tuple[Checkpoint, ...]:
-        latest = self._with_scores(self._unscored)
-        for checkpoint in chain(*(job.result() for job in self._scoring), latest):
-            self._scored = thinned((*self._scored, checkpoint), keep=self.protected)
-        self._scoring, self._unscored = [], []
-        return self._scored
+    def _wait_for_scoring(self) -> None:
+        if self._scoring:
+            self._keep(self._scoring.result())
+            self._scoring = None
+
+    def _keep(self, scored: list[Checkpoint]) -> None:
+        for checkpoint in scored:
+            self.on_scored(checkpoint)
+            self.checkpoints = thinned((*self.checkpoints, checkpoint), keep=self.protected)
 
     def _with_scores(self, checkpoints: list[Checkpoint]) -> list[Checkpoint]:
         if not (checkpoints and self._held_out):

@@ -25,11 +25,10 @@ def train(
         if not abs(step.after).max() < LARGEST_WEIGHT:  # written so that NaN counts too
             return Status.DIVERGED
         history.record(step)
-        if early_stopping:
-            early_stopping.validate(history)
+        out_of_patience = early_stopping is not None and early_stopping.is_out_of_patience()
         yield
 
         done = history.epochs if recipe.unit == "epochs" else history.step
-        if done >= recipe.length or (early_stopping and history.step >= early_stopping.last_step):
+        if done >= recipe.length or out_of_patience:
             break
     return Status.FINISHED

@@ -107,19 +107,22 @@ class Training:
         )
 
     def snapshot(self) -> Run:
-        summary, history = self._summary(), self.history
+        if history := self.history:
+            if self.ended:
+                history.add_checkpoint()
+            history.finish_scoring()
+        summary = self._summary()
         facts: dict[str, Any] = vars(summary) | {"seen": self._seen, "averages": self._averages}
         if history is None:
             return Run(**facts, model=self._start, curve=np.empty(0, POINT), checkpoints=())
         model = history.model
         if summary.ended:
-            history.add_checkpoint()
             model = history.protected.model if history.protected else model  # early stopping's best
             facts["test_accuracy"] = self._test_accuracy(model)
             facts["note"] = diagnose(
                 summary, history.curve.points, self.examples.objective, len(model.classes)
             )
-        return Run(**facts, model=model, curve=history.curve.points, checkpoints=history.checkpoints())
+        return Run(**facts, model=model, curve=history.curve.points, checkpoints=history.checkpoints)
 
     def step_report(self) -> StepReport | None:
         if not (self.history and self.history.last):
@@ -140,7 +143,7 @@ class Training:
         spacing = self._planned_steps / CHECKPOINTS_PER_RUN
         self.history = History(self._start, validation or self._test, self._clock, recipe.divisor, spacing)
         if recipe.early_stopping:
-            self._early_stopping = EarlyStopping(recipe.steps_per_epoch(len(objective)))
+            self._early_stopping = EarlyStopping(self.history, recipe.steps_per_epoch(len(objective)))
         self.status = Status.TRAINING
         yield
 
