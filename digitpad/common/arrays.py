@@ -16,7 +16,15 @@ Array = NDArray[Any]
 def quantile(values: Array, share: float) -> float:
     """The value that this share lies below. numpy's own is too slow to call on every frame."""
     index = int(share * (values.size - 1))
-    return float(np.partition(values, index, axis=None)[index])
+    return float(np.sort(values, axis=None)[index])  # `partition` is slower when many values are equal
+
+
+def medians(rows: Array) -> Floats:
+    """(n, 1): the median of each row. numpy's own takes ten times as long on a few short rows."""
+    ordered, length = np.sort(rows), rows.shape[1]
+    lower, upper = ordered[:, (length - 1) // 2], ordered[:, length // 2]
+    middles: Floats = (lower / 2 + upper / 2)[:, None]
+    return middles
 
 
 def blocks(count: int, size: int) -> list[slice]:

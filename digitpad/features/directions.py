@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from digitpad.common.arrays import SIDE, Bytes, Floats
-from digitpad.features.feature_map import FeatureMap, Picture
+from digitpad.common.arrays import SIDE, Bytes, Floats, blocks
+from digitpad.features.feature_map import BLOCK, FeatureMap, Picture
 from digitpad.features.upright import upright
 
 BINS = 12  # directions, evenly spaced around the circle
@@ -31,7 +31,7 @@ _POOL = np.exp(-0.5 * (_OFFSETS / BLUR) ** 2).astype(np.float32)  # (grid, inner
 def directions(images: Bytes) -> Bytes:
     """(n, 28, 28) images to (n, direction, grid row, grid column) features."""
     count = len(images)
-    by_row = np.stack([_POOL @ edges.reshape(_INNER, -1) for edges in _edges(images)])
+    by_row = np.concatenate([_POOL @ edges.reshape(len(edges), _INNER, -1) for edges in _edges(images)])
     pooled = (_POOL @ by_row.reshape(-1, _INNER, count)).reshape(-1, count)
     # The square root limits the effect of one long edge. The fixed length removes that of a thick pen.
     features = np.sqrt(pooled * (LENGTH**2 / np.maximum(pooled.sum(axis=0), 1)))
@@ -41,7 +41,7 @@ def directions(images: Bytes) -> Bytes:
 
 def attribute(image: Bytes, values: Floats) -> Floats:
     """Share each feature's value among the pixels whose edges made it, in proportion."""
-    edges = np.stack(list(_edges(image[None])))[..., 0].astype(np.float64)
+    edges = np.concatenate(list(_edges(image[None])))[..., 0].astype(np.float64)
     per_edge = values.reshape(SHAPE) / np.maximum(_POOL @ edges @ _POOL.T, 1e-30)
     return np.pad((_POOL.T @ per_edge @ _POOL * edges).sum(axis=0), 1)
 
@@ -66,16 +66,19 @@ def draw(weights: Floats) -> Picture:
 
 
 def _edges(images: Bytes) -> Iterator[Floats]:
-    """For each direction, (row, column, n) strengths of edge. With n last, numpy runs along long rows."""
+    """(direction, row, column, n) strengths of edge, for as many directions at a time as fit in the cache.
+
+    With n last, numpy runs along long rows.
+    """
     ink = images.transpose(1, 2, 0).astype(np.float32, order="C")
     gradient = np.empty((3, _INNER, _INNER, len(images)), np.float32)
     x, y, length = gradient
     np.subtract(ink[1:-1, 2:], ink[1:-1, :-2], out=x)
     np.subtract(ink[2:, 1:-1], ink[:-2, 1:-1], out=y)
     np.sqrt(x * x + y * y, out=length)
-    for tuning in _TUNING:
-        edges = tuning @ gradient.reshape(3, -1)
-        yield np.maximum(edges, 0, out=edges).reshape(x.shape)
+    for bins in blocks(BINS, max(1, BLOCK // len(images))):
+        edges = _TUNING[bins] @ gradient.reshape(3, -1)
+        yield np.maximum(edges, 0, out=edges).reshape(-1, *x.shape)
 
 
 DIRECTIONS = FeatureMap(

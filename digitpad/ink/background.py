@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from digitpad.common.arrays import SIDE, Array, Bytes, Floats
+from digitpad.common.arrays import SIDE, Array, Bytes, Floats, medians
 from digitpad.ink.raster import border
 
 FULL_INK = 240  # ink that is fainter than this is brought up to full strength
@@ -29,7 +29,7 @@ def without_paper(images: Bytes) -> Bytes:
     difference = values - _paper(values)
     # Cubes keep the sign, and count strong ink for much more than the paper's grain.
     ink = difference * np.sign((difference * difference * difference).sum(axis=(1, 2), keepdims=True))
-    ink -= GRAIN * np.median(abs(border(difference)), axis=1)[:, None, None]
+    ink -= GRAIN * medians(abs(border(difference)))[..., None]
     peaks = ink.max(axis=(1, 2), keepdims=True)
     ink *= np.where(peaks < FULL_INK, 255 / np.maximum(peaks, 1), 1)
     cleaned[chosen] = np.rint(ink.clip(0, 255))
@@ -39,12 +39,12 @@ def without_paper(images: Bytes) -> Bytes:
 def _paper(images: Floats) -> Floats:
     """A plane fitted to each image's border, leaving out the pixels where ink touches that."""
     edges, terms = border(images), border(_PLANE)
-    offsets = abs(edges - np.median(edges, axis=1, keepdims=True))
-    is_paper = offsets <= GRAIN * np.median(offsets, axis=1, keepdims=True)
+    offsets = abs(edges - medians(edges))
+    is_paper = offsets <= GRAIN * medians(offsets)
     weighted = terms * is_paper[:, None, :]  # (n, 3, border pixels)
     planes = np.linalg.solve(weighted @ terms.T + np.diag([0, 1e-3, 1e-3]), weighted @ edges[..., None])
-    paper: Floats = np.tensordot(planes[..., 0].astype(np.float32), _PLANE, 1)
-    return paper
+    paper: Floats = planes[..., 0].astype(np.float32) @ _PLANE.reshape(3, -1)
+    return paper.reshape(images.shape)
 
 
 def is_two_tone(cleaned: Bytes) -> bool:

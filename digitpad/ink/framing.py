@@ -39,7 +39,7 @@ class Framing:
         by_mass = bool(shapes.off_mass.mean() <= shapes.off_box.mean())
         framing = cls(
             size=size,
-            stroke=round(max(0.02, SOFT_EDGE * float(np.median(shapes.stroke))), 3),
+            stroke=round(max(0.02, SOFT_EDGE * float(np.median(_stroke_widths(inked)))), 3),
             by_mass=by_mass,
         )
         if framing.fits(inked).mean() < USUAL:
@@ -104,7 +104,7 @@ FINE_PEN = Framing(stroke=0.083)
 def are_strokes(images: Bytes) -> bool:
     """Whether 28×28 images hold lines of ink on black, rather than photographed objects."""
     is_black = (images < images.max() // 8 + 1).mean() > 0.4
-    return bool(is_black and np.median(_Shapes.of(images).stroke) < WIDEST_STROKE)
+    return bool(is_black and np.median(_stroke_widths(images)) < WIDEST_STROKE)
 
 
 class _Shapes(NamedTuple):
@@ -113,21 +113,29 @@ class _Shapes(NamedTuple):
     size: Array  # the longer side of its box
     off_mass: Array  # how far its centre of mass is from the middle
     off_box: Array
-    stroke: Array  # as a share of `size`
 
     @classmethod
     def of(cls, images: Bytes) -> Self:
-        peaks = images.max(axis=(1, 2), keepdims=True)
-        inked = images > peaks // 10
+        inked = _inked(images)
         profiles = np.stack([inked.any(axis=2), inked.any(axis=1)])
         first, last = profiles.argmax(axis=2), SIDE - 1 - profiles[..., ::-1].argmax(axis=2)
         size = (last - first + 1).max(axis=0)
         off_mass = abs(_centres_of_mass(images) - SIDE / 2 + 0.25).max(axis=0)
         off_box = abs((first + last) / 2 - (SIDE - 1) / 2).max(axis=0)
-        # A long stroke's area is its width times half its outline.
-        solid = np.pad(inked, ((0, 0), (1, 1), (1, 1))).astype(np.int8)
-        outline = 0.8 * sum(abs(np.diff(solid, axis=axis)).sum(axis=(1, 2)) for axis in (1, 2))
-        return cls(size, off_mass, off_box, 2 * solid.sum(axis=(1, 2)) / np.maximum(outline, 1) / size)
+        return cls(size, off_mass, off_box)
+
+
+def _inked(images: Bytes) -> Array:
+    inked: Array = images > images.max(axis=(1, 2), keepdims=True) // 10
+    return inked
+
+
+def _stroke_widths(images: Bytes) -> Array:
+    """As shares of the marks' sizes. A long stroke's area is its width times half its outline."""
+    solid = np.pad(_inked(images), ((0, 0), (1, 1), (1, 1))).astype(np.int8)
+    outline = 0.8 * sum(abs(np.diff(solid, axis=axis)).sum(axis=(1, 2)) for axis in (1, 2))
+    widths: Array = 2 * solid.sum(axis=(1, 2)) / np.maximum(outline, 1) / _Shapes.of(images).size
+    return widths
 
 
 def _centres_of_mass(images: Bytes) -> Floats:

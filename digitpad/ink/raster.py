@@ -1,5 +1,6 @@
 """Small operations on images."""
 
+from collections.abc import Callable
 from functools import cache
 
 import cv2
@@ -36,10 +37,36 @@ def border(images: Array) -> Array:
 def thumbnail(pixels: Bytes) -> Bytes:
     """The whole picture in grey at 28×28. If it is not square, its border's colour fills the rest."""
     small = scaled(grey(pixels), SIDE / max(pixels.shape[:2]))
+    if small.shape == (SIDE, SIDE):
+        return small
     square = np.full((SIDE, SIDE), np.median(border(small)), np.uint8)
     top, left = np.subtract(square.shape, small.shape) // 2
     square[top : top + small.shape[0], left : left + small.shape[1]] = small
     return square
+
+
+def closed(image: Array, reach: int, margin: int) -> Array:
+    """Morphological closing: fill each dark gap that is narrower than 2 · reach + 1 pixels.
+
+    The image is taken to go on for `margin` pixels past its edges, up to `reach`.
+    """
+    dilated = _over_squares(cv2.max, _extended(image, reach + margin), 2 * reach + 1)
+    return _over_squares(cv2.min, _extended(dilated, reach - margin), 2 * reach + 1)
+
+
+def _extended(image: Array, margin: int) -> Array:
+    return cv2.copyMakeBorder(image, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
+
+
+def _over_squares(extreme: Callable[[Array, Array], Array], image: Array, side: int) -> Array:
+    """The extreme of each square. Doubling their size in each round is far faster than `cv2.dilate`."""
+    covered = 1
+    while covered < side:
+        shift = min(covered, side - covered)
+        image = extreme(image[shift:], image[:-shift])
+        image = extreme(image[:, shift:], image[:, :-shift])
+        covered += shift
+    return image
 
 
 def stroke_width(mask: Array) -> float:

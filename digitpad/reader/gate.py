@@ -74,9 +74,12 @@ def gate_features(reader: Reader, images: Bytes, sizes: Sizes) -> tuple[Array, F
         "proportion": sizes.width / sizes.height,
         "whole": ~sizes.is_cut & (sizes.components == 1),
     }
-    spans = [(measured[name][:, None] - knots[:-1]) / np.diff(knots) for name, knots in _KNOTS.items()]
+    spans = [(measured[name][:, None] - starts) / widths for name, (starts, widths) in _SPANS.items()]
     extras = 127 * np.hstack([np.exp(log_p), *spans]).clip(0, 1)
     return np.hstack([rows, extras.astype(np.int8)]), novelty
 
 
-_KNOTS = {name: np.array(knots, np.float32) for name, knots in KNOTS.items()}
+_SPANS = {
+    name: (np.array(knots[:-1], np.float32), np.diff(np.array(knots, np.float32)))
+    for name, knots in KNOTS.items()
+}

@@ -59,7 +59,7 @@ def read_mark(pixels: Bytes, reader: Reader, model: Model) -> Answer:
         return reader.answer(image, model)
     plain = None if image is None else reader.answer(image)
     if plain and not plain.novel and is_one_patch(pixels):
-        return reader.answer(plain.image, model)
+        return plain.by(model)
 
     marks = [mark for mark in read_page(pixels, reader).marks if mark.text not in ".,-"]
     if not marks:
@@ -72,7 +72,7 @@ def read_mark(pixels: Bytes, reader: Reader, model: Model) -> Answer:
         raise InputError("the picture holds several digits or marks. Crop it to one, or use `digitpad read`.")
     if mark.image is None:
         return replace(reader.answer(frame_picture(pixels, framing), model), novel=True)
-    return reader.answer(plain.image if plain and plain.label == mark.text else mark.image, model)
+    return plain.by(model) if plain and plain.label == mark.text else reader.answer(mark.image, model)
 
 
 def _best_reading(pixels: Bytes, reader: Reader, progress: Progress) -> Reading:

@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import ndimage
 
+from digitpad.common.arrays import medians
 from digitpad.ink.page import binarise, repair
 from digitpad.ink.page.candidates import Run, find_runs
 from digitpad.ink.page.components import Components
@@ -16,6 +18,7 @@ from digitpad.ink.page.layout import digit_height, find_lines
 from digitpad.ink.page.ruled_lines import without_paper_lines
 from digitpad.ink.page.sheet import find_sheet
 from digitpad.ink.page.signs import sign_of
+from digitpad.ink.raster import closed
 from tests import scenes
 
 
@@ -128,3 +131,26 @@ def test_the_top_of_a_broken_digit_starts_no_line_of_its_own():
     for x, top, bottom in (30, 40, 120), (90, 40, 120), (150, 22, 66), (150, 76, 140), (210, 40, 120):
         cv2.line(ink, (x, top), (x, bottom), 255, 4)
     assert [len(line) for line in find_lines(Components.of(ink))] == [5]
+
+
+small_images = arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=20))
+
+
+@given(small_images, st.integers(1, 12))
+def test_closing_matches_scipys(image, reach):
+    side = 2 * reach + 1
+    assert (closed(image, reach, margin=0) == ndimage.grey_closing(image, side, mode="nearest")).all()
+    extended = ndimage.grey_closing(np.pad(image, reach, "edge"), side, mode="nearest")
+    assert (closed(image, reach, margin=reach) == extended[reach:-reach, reach:-reach]).all()
+
+
+@given(small_images)
+def test_components_are_measured_as_opencv_measures_them(ink):
+    ink = np.where(ink > 127, 255, 0).astype(np.uint8)
+    components, stats = Components.of(ink), cv2.connectedComponentsWithStats(ink)[2][1:]
+    assert np.column_stack([components.boxes, components.areas]).tolist() == stats.tolist()
+
+
+@given(small_images)
+def test_medians_match_numpys(rows):
+    assert (medians(rows) == np.median(rows, axis=1, keepdims=True)).all()

@@ -5,7 +5,7 @@ import numpy as np
 
 from digitpad.common.arrays import Array, Bytes, Floats, quantile
 from digitpad.ink.page.sheet import find_sheet
-from digitpad.ink.raster import border, grey, scaled, stroke_width
+from digitpad.ink.raster import border, closed, grey, scaled, stroke_width
 
 # Contrast is a share of the paper's brightness.
 FAINTEST = 0.045
@@ -100,14 +100,15 @@ def _reach(light: Bytes, dark_ink: bool) -> int:
     )
     # The narrow reach is enough if it finds writing away from everything broad. A fat stroke gives it none.
     broad = (wide - narrow > 0.3 * wide.max()).view(np.uint8)
+    if not broad.any():
+        return round(size * NARROW_REACH)
     away = narrow * (cv2.dilate(broad, np.ones((9, 9), np.uint8)) == 0)
-    _, _, thin, _ = cv2.connectedComponentsWithStats(
-        (away > max(0.4 * narrow.max(), FAINTEST)).view(np.uint8)
-    )
-    has_writing = len(thin) > 1 and thin[1:, 2:4].max() > max(small.shape) / 40
+    thin = (away > max(0.4 * narrow.max(), FAINTEST)).view(np.uint8)
+    outlines, _ = cv2.findContours(thin, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    has_writing = any(max(cv2.boundingRect(outline)[2:]) > max(small.shape) / 40 for outline in outlines)
     is_shading = border(broad).any() or (wide - narrow).max() < BOLD
     is_faint_shading = wide.max() < BOLD * (0.8 if border(broad).any() else 0.4)
-    is_enough = not broad.any() or is_faint_shading or (has_writing and is_shading)
+    is_enough = is_faint_shading or (has_writing and is_shading)
     return round(size * (NARROW_REACH if is_enough else WIDE_REACH))
 
 
@@ -142,13 +143,9 @@ def _surroundings(image: Array) -> Floats:
 
 
 def _darker_than_paper(light: Array, reach: int, dark_ink: bool) -> Floats:
-    # Closing removes whatever is darker and narrower than its square, and leaves the paper and its shadows.
-    square = np.ones((2 * reach + 1, 2 * reach + 1), np.uint8)
+    # Closing removes whatever is darker and narrow, and leaves the paper and its shadows.
     margin = reach if max(light.shape) > THUMBNAIL else 0  # so that a desk along one edge is no stroke
-    padded = cv2.copyMakeBorder(light, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
-    paper = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, square)[margin:, margin:][
-        : len(light), : light.shape[1]
-    ]
+    paper = closed(light, reach, margin)
     if not dark_ink:
         return np.asarray(np.divide(paper - light, 255, dtype=np.float32))
     # A shadow dims dark ink and its paper in the same proportion.

@@ -20,17 +20,25 @@ class Components:
 
     ink: Bytes
     labels: Array
+    labels_count: int
     numbers: Array  # each one's label
     boxes: Array  # (n, 4): x, y, width and height
     areas: Array
 
     @classmethod
     def of(cls, ink: Bytes) -> Self:
-        count, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 255 * WEAK).view(np.uint8))
-        numbers = np.flatnonzero(np.bincount(labels[ink > 255 * STRONG], minlength=count))
+        is_ink = ink > 255 * WEAK
+        count, labels = cv2.connectedComponents(is_ink.view(np.uint8))
+        # OpenCV can measure the patches too, but it spends five times as long on the paper between them.
+        places = np.flatnonzero(is_ink)
+        owners, strengths = labels.ravel()[places], ink.ravel()[places]
+        numbers = np.flatnonzero(np.bincount(owners[strengths > 255 * STRONG]))
         if len(numbers) > MOST_MARKS:
             raise InputError(f"it has {len(numbers):,} marks, past the limit of {MOST_MARKS:,} for a page.")
-        return cls(ink, labels, numbers, stats[numbers, :4], stats[numbers, 4])
+        y, x = np.divmod(places, ink.shape[1])
+        (left, width), (top, height) = _extents(x, owners, count), _extents(y, owners, count)
+        boxes = np.column_stack([left, top, width, height])
+        return cls(ink, labels, count, numbers, boxes[numbers], np.bincount(owners)[numbers])
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -59,9 +67,13 @@ class Components:
         soft = cv2.dilate(mask, np.ones((3, 3), np.uint8))  # a stroke's soft edge is part of it
         return np.asarray(self.ink[top:bottom, left:right] * soft, np.uint8), (int(left), int(top))
 
-    @cached_property
-    def labels_count(self) -> int:
-        return int(self.labels.max()) + 1
+
+def _extents(places: Array, owners: Array, count: int) -> tuple[Array, Array]:
+    """Where each owner's places begin, and how far they span."""
+    first, last = np.full(count, places.max(initial=0)), np.zeros(count, places.dtype)
+    np.minimum.at(first, owners, places)
+    np.maximum.at(last, owners, places)
+    return first, last - first + 1
 
 
 def usual_height(heights: Array, areas: Array) -> float:

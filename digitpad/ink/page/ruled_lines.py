@@ -82,9 +82,12 @@ def _lines(contrast: Floats, length: float, may_leave: bool) -> Floats:
         level = cv2.warpAffine(
             small, shear, (width, height + 2 * margin), flags=cv2.INTER_NEAREST, borderValue=255 * may_leave
         )
-        if np.count_nonzero(level > 255 * LEAST_STRENGTH / 2, axis=1).max() < along.size:
-            continue  # no row has enough ink to hold a line
-        opened = cv2.morphologyEx(level, cv2.MORPH_OPEN, along, borderValue=0)
+        is_inked = (level > int(255 * LEAST_STRENGTH / 2)).view(np.uint8)
+        may_hold_line = cv2.reduce(is_inked, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[:, 0] >= along.size
+        if not may_hold_line.any():
+            continue
+        opened = np.zeros_like(level)
+        opened[may_hold_line] = cv2.morphologyEx(level[may_hold_line], cv2.MORPH_OPEN, along, borderValue=0)
         back = cv2.warpAffine(opened, shear, (width, height), flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
         np.maximum(lines, back, out=lines)
     lines = cv2.dilate(lines, np.ones((3, 3), np.uint8))

@@ -49,8 +49,8 @@ def find_sheet(pixels: Bytes) -> Array | None:
 
 
 def _sheet_above(small: Array, threshold: float) -> Array | None:
-    bright = small > threshold
-    inside = bright ^ (border(bright).mean() > 0.5)
+    bright = small > int(threshold)
+    inside = ~bright if border(bright).mean() > 0.5 else bright
     solid = cv2.morphologyEx(inside.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     if not outlines:
@@ -58,18 +58,15 @@ def _sheet_above(small: Array, threshold: float) -> Array | None:
     outline = max(outlines, key=cv2.contourArea)
     hull = cv2.convexHull(outline)
     area, (_, sides, _) = cv2.contourArea(hull), cv2.minAreaRect(hull)
-    sheet = cv2.fillConvexPoly(np.zeros_like(small), hull, 1) > 0
     if area < LEAST_AREA * small.size or min(sides) < LEAST_BREADTH * min(small.shape):
         return None
+    # A fat digit is not a sheet: its sides are not straight.
+    polygon = cv2.approxPolyDP(hull, 0.015 * cv2.arcLength(hull, closed=True), closed=True)
+    if len(polygon) > MOST_CORNERS or min(map(cv2.contourArea, (polygon, outline))) <= STRAIGHT * area:
+        return None
+    sheet = cv2.fillConvexPoly(np.zeros_like(small), hull, 1) > 0
     if border(sheet).mean() > MOST_BORDER or inside[sheet].mean() < LEAST_FILL:
         return None
     within, around = np.median(small[sheet]), np.median(small[~sheet])
     is_shadow = border(sheet).any() and (within < around or around > DARKEST_SHADOW * within)
-    # A fat digit is not a sheet: its sides are not straight.
-    polygon = cv2.approxPolyDP(hull, 0.015 * cv2.arcLength(hull, closed=True), closed=True)
-    is_straight = (
-        len(polygon) <= MOST_CORNERS and min(map(cv2.contourArea, (polygon, outline))) > STRAIGHT * area
-    )
-    if is_shadow or abs(within - around) < LEAST_CONTRAST or not is_straight:
-        return None
-    return hull
+    return None if is_shadow or abs(within - around) < LEAST_CONTRAST else hull
