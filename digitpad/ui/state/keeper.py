@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -16,7 +17,9 @@ from digitpad.ui.state.runs import Entry, Runs
 from digitpad.ui.state.undo import UndoStack
 from digitpad.ui.workers.jobs import Jobs
 
-REST = 0.005  # seconds before each kept run is read, which leaves Python's global lock to the launch
+# Reading a kept run holds Python's global lock. Waiting before each one keeps the window quick, and a longer
+# wait before the first lets the window open.
+FIRST_WAIT, WAIT = 0.3, 0.003  # seconds
 
 
 class Keeper(QObject):
@@ -79,9 +82,11 @@ class Keeper(QObject):
 
 
 def _read_earlier_runs(progress: Progress) -> tuple[dict[Path, Summary], list[InputError]]:
-    def after_a_rest(share: float) -> None:
-        time.sleep(REST)
+    waits = chain([FIRST_WAIT], repeat(WAIT))
+
+    def wait(share: float) -> None:
+        time.sleep(next(waits))
         progress(share)
 
     kept_runs.delete_long_removed()
-    return kept_runs.summaries(after_a_rest)
+    return kept_runs.summaries(wait)
