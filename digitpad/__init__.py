@@ -1,22 +1,14 @@
-"""Softmax regression on handwriting. docs/python.md shows how to use these names."""
+"""Softmax regression on handwriting. Its names are in `api.py`, and docs/python.md shows how to use them."""
 
-from digitpad.api import evaluate, extract_features, predict, read, train, train_steps
-from digitpad.common.errors import InputError
-from digitpad.storage.datasets.open import open_dataset
-from digitpad.storage.exports import export_history, export_weights, save
-from digitpad.storage.models import load
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "InputError",
-    "evaluate",
-    "export_history",
-    "export_weights",
-    "extract_features",
-    "load",
-    "open_dataset",
-    "predict",
-    "read",
-    "save",
-    "train",
-    "train_steps",
-]
+if TYPE_CHECKING:
+    from digitpad.api import *  # noqa: F403
+else:
+    # They are imported on first use, so that the window can choose how and when its modules load.
+    def __getattr__(name: str) -> object:
+        return getattr(import_module("digitpad.api"), name)
+
+    def __dir__() -> list[str]:
+        return import_module("digitpad.api").__all__

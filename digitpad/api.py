@@ -19,13 +19,30 @@ from digitpad.model.classes import DIGITS
 from digitpad.model.evaluation import Evaluation
 from digitpad.model.model import Model, checked_images
 from digitpad.reader.transcript import Transcript
-from digitpad.storage import bundled, models
+from digitpad.storage import bundled
 from digitpad.storage.datasets.open import dataset_of, open_dataset
+from digitpad.storage.exports import export_history, export_weights, save
 from digitpad.storage.files import PathLike, blaming
+from digitpad.storage.models import load
 from digitpad.training.data import Dataset
 from digitpad.training.recipe import SETTINGS, recipe_named
 from digitpad.training.run import Run
 from digitpad.training.training import Training
+
+__all__ = [
+    "InputError",
+    "evaluate",
+    "export_history",
+    "export_weights",
+    "extract_features",
+    "load",
+    "open_dataset",
+    "predict",
+    "read",
+    "save",
+    "train",
+    "train_steps",
+]
 
 Data = PathLike | Dataset | tuple[ArrayLike, ArrayLike] | None  # None is the bundled MNIST
 AnyModel = PathLike | Run | None  # None is the bundled reader
@@ -95,7 +112,7 @@ def as_run(model: AnyModel) -> Run:
         return bundled.reader_run()
     if not isinstance(model, Run | str | os.PathLike):
         raise InputError(f"model must be a run or the path of a model file, not a {type(model).__name__}.")
-    return model if isinstance(model, Run) else models.load(model)
+    return model if isinstance(model, Run) else load(model)
 
 
 def _as_dataset(data: Data) -> Dataset:

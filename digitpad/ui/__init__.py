@@ -11,9 +11,6 @@ import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
-from digitpad.common.parallel import in_background, one_blas_thread
-from digitpad.storage import bundled
-
 if TYPE_CHECKING:
     from digitpad.ui.shell.window import Window
 
@@ -25,12 +22,15 @@ def create_window() -> "Window":
 
 @cache
 def _prepare() -> type["Window"]:
-    one_blas_thread()  # for good: the limit is the whole process's, so threads would undo each other's
     # Modules are never garbage. Searching them for it would slow the launch, and later stall the window.
+    # That is why they are imported here, and also so that `launch` can first explain a missing library.
     gc.disable()
+    from digitpad.common.parallel import in_background, one_blas_thread
+    from digitpad.storage import bundled
+
+    one_blas_thread()  # for good: the limit is the whole process's, so threads would undo each other's
     sys.setswitchinterval(0.0005)  # the window waits this long for a busy worker; Python's default is 5 ms
     in_background(bundled.reader)  # its files are read while the modules below load
-    # Imported here so that `launch` can load first, and explain a missing library.
     from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication
 
