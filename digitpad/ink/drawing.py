@@ -1,5 +1,6 @@
 """What is on the canvas: perhaps a base image, and the strokes that the pen has made."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -90,10 +91,10 @@ def frame_strokes(strokes: tuple[Stroke, ...], framing: Framing = MNIST_FRAMING)
 
 
 def _line(start: Point | Floats, end: Point | Floats) -> Floats:
-    ends = np.clip([start, end], 0, SIDE - 1e-3)
-    count = int(np.linalg.norm(ends[1] - ends[0]) / SPACING) + 2
-    line: Floats = np.linspace(ends[0], ends[1], count, dtype=np.float32)
-    return line
+    first, last = np.array([start, end], np.float64).clip(0, SIDE - 1e-3)
+    steps = int(math.dist(first, last) / SPACING) + 1
+    line: Floats = first + np.arange(steps + 1)[:, None] * ((last - first) / steps)
+    return line.astype(np.float32)
 
 
 def _cells(points: Floats, width: float) -> Bytes:

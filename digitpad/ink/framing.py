@@ -6,7 +6,6 @@ from typing import Annotated, NamedTuple, Self
 import cv2
 import msgspec
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from digitpad.common.arrays import SIDE, Array, Bytes, Floats
 from digitpad.ink.raster import border, disc, scaled, shrink
@@ -91,9 +90,9 @@ class Framing:
         margin = SIDE // 2
         padded = np.zeros((len(boxes), self.size + SIDE, self.size + SIDE), np.uint8)
         padded[:, margin:-margin, margin:-margin] = boxes
-        windows = sliding_window_view(padded, (SIDE, SIDE), axis=(1, 2))
-        centred: Bytes = windows[np.arange(len(boxes)), top, left]
-        return centred
+        corners = enumerate(zip(top.tolist(), left.tolist(), strict=True))
+        centred = np.array([padded[index, y : y + SIDE, x : x + SIDE] for index, (y, x) in corners], np.uint8)
+        return centred.reshape(-1, SIDE, SIDE)
 
 
 MNIST_FRAMING = Framing()

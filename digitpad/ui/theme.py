@@ -102,16 +102,20 @@ DARK = Theme(
 )
 
 
+_current = LIGHT
+
+
 def current_theme() -> Theme:
-    zoom = QApplication.font().pointSizeF() / _system_look()[0].pointSizeF()
-    return _zoomed(DARK if _palette_is_dark() else LIGHT, round(zoom, 2))
+    return _current
 
 
 def apply_theme(window: QWidget, name: str, zoom: float) -> None:
     """`name` is "light", "dark" or "system"."""
+    global _current
     font = QFont(_system_look()[0])
     font.setPointSizeF(font.pointSizeF() * zoom)
     theme = {"light": LIGHT, "dark": DARK}.get(name, DARK if _system_is_dark() else LIGHT)
+    _current = replace(theme, zoom=zoom)
     window.setStyleSheet("")  # while a sheet is set, widgets hold on to their old palette and font
     QApplication.setPalette(theme.palette())
     if font != QApplication.font():
@@ -146,10 +150,6 @@ def icon(name: str, colour: str) -> QIcon:
     return result
 
 
-def _palette_is_dark() -> bool:
-    return QApplication.palette().color(Role.Window).lightness() < 128
-
-
 def _system_is_dark() -> bool:
     scheme = QGuiApplication.styleHints().colorScheme()
     return _system_look()[1] if scheme == Qt.ColorScheme.Unknown else scheme == Qt.ColorScheme.Dark
@@ -158,12 +158,7 @@ def _system_is_dark() -> bool:
 @cache
 def _system_look() -> tuple[QFont, bool]:
     """The font, and whether the palette is dark, before we replace them. Some desktops name no scheme."""
-    return QApplication.font(), _palette_is_dark()
-
-
-@cache
-def _zoomed(theme: Theme, zoom: float) -> Theme:
-    return replace(theme, zoom=zoom)
+    return QApplication.font(), QApplication.palette().color(Role.Window).lightness() < 128
 
 
 @cache

@@ -107,8 +107,10 @@ class Runs(QAbstractListModel):
         if run is not entry.summary or last_step is not entry.last_step:
             for other in self.entries:
                 other.last_step = None  # it holds all of a run's features, so only the newest is kept
+            # A row shows nothing of a run's progress, and a view lays out all its rows again for any change.
+            row_changes = run.ended or run.status is not entry.summary.status
             entry.summary, entry.last_step = run, last_step
-            self._announce([entry])
+            self._announce([entry] if row_changes else [])
 
     def select(self, entry: Entry) -> None:
         if self._plot(entry):

@@ -47,7 +47,7 @@ class Sketch(QObject):
         self._announce_if_new()
 
     def move(self, point: Point) -> None:
-        if self.pen_at is not None:
+        if self.pen_at is not None and point != self.pen_at:
             self.drawing = (
                 self.drawing.erased(self.pen_at, point) if self._erasing else self.drawing.extended(point)
             )

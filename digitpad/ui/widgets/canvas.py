@@ -1,6 +1,9 @@
 """The 28×28 canvas, and the small picture of what a model sees."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from functools import lru_cache
+
+import cv2
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QPointingDevice, QTabletEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -31,8 +34,8 @@ class Picture(QWidget):
 
     def set_pixels(self, pixels: Bytes | None) -> None:
         if pixels is not self.pixels:
+            self.update(self._changed_area(self.pixels, pixels))
             self.pixels, self._image = pixels, QImage() if pixels is None else to_image(pixels)
-            self.update()
 
     def paintEvent(self, _: object) -> None:
         with QPainter(self) as painter:
@@ -43,6 +46,16 @@ class Picture(QWidget):
             painter.fillRect(square, self.palette().alternateBase())
         else:
             painter.drawImage(square, self._image)
+
+    def _changed_area(self, before: Bytes | None, after: Bytes | None) -> QRect:
+        """A move of the pen changes only a few cells. A blank image may have a hint written across it."""
+        if before is None or after is None or not (before.any() and after.any()):
+            return self.rect()
+        square = self.square
+        left, top, width, height = (
+            cells * square.width() / SIDE for cells in cv2.boundingRect(before ^ after)
+        )
+        return QRectF(square.left() + left - 1, square.top() + top - 1, width + 2, height + 2).toAlignedRect()
 
 
 class Canvas(Picture):
@@ -74,12 +87,10 @@ class Canvas(Picture):
 
     def paint(self, painter: QPainter, square: QRectF) -> None:
         super().paint(painter, square)
-        left, top, right, bottom = square.left(), square.top(), square.right(), square.bottom()
-        cell = square.width() / SIDE
+        left, bottom, cell = square.left(), square.bottom(), square.width() / SIDE
         painter.setPen(QPen(Qt.GlobalColor.gray, 0))
         painter.setOpacity(0.16)
-        painter.drawLines([QLineF(left + cell * n, top, left + cell * n, bottom - 1) for n in range(1, SIDE)])
-        painter.drawLines([QLineF(left, top + cell * n, right - 1, top + cell * n) for n in range(1, SIDE)])
+        painter.drawLines(_grid_lines(left, square.top(), square.width()))
         painter.setOpacity(1)
         if self.pixels is not None and not self.pixels.any():
             painter.setPen(HINT_COLOUR)
@@ -112,3 +123,10 @@ class Canvas(Picture):
         square = self.square
         cells = (position - square.topLeft()) * SIDE / square.width()
         return cells.x(), cells.y()
+
+
+@lru_cache(1)
+def _grid_lines(left: float, top: float, side: float) -> list[QLineF]:
+    offsets = [side * cell / SIDE for cell in range(1, SIDE)]
+    upright = [QLineF(left + offset, top, left + offset, top + side - 1) for offset in offsets]
+    return upright + [QLineF(left, top + offset, left + side - 1, top + offset) for offset in offsets]
