@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QInputDevice, QPointingDevice, QTabletEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -264,3 +264,21 @@ def test_the_axes_of_many_runs_hold_still_while_the_pen_is_down_and_catch_up_aft
     assert plot.viewRange() == before
     app.sketch.release()
     wait_until(lambda: plot.viewRange()[0][1] >= run.epochs > before[0][1])
+
+
+def test_painting_only_the_changed_cells_leaves_nothing_stale(app):
+    def on_screen():
+        QApplication.processEvents()
+        corner = app.canvas.mapTo(app.window, QPoint())
+        shown = app.window.screen().grabWindow(app.window.winId())
+        return shown.copy(QRect(corner, app.canvas.size())).toImage()
+
+    QTest.mousePress(app.canvas, LEFT, pos=app.at(0.2, 0.2))
+    for point in (0.5, 0.3), (0.8, 0.8), (0.1, 0.9):
+        QTest.mouseMove(app.canvas, app.at(*point))
+        wait_until(lambda: app.canvas.pixels is app.sketch.drawing.cells)
+        in_parts = on_screen()
+    app.canvas.update()
+    assert on_screen() == in_parts
+    assert in_parts.pixelColor(app.at(0.5, 0.3)).lightness() > 128
+    QTest.mouseRelease(app.canvas, LEFT, pos=app.at(0.1, 0.9))

@@ -51,9 +51,7 @@ class DrawingPanel(Card):
         self._connect()
 
     def refresh(self) -> None:
-        answers, theme, editor = self._answers, current_theme(), self._session.editor
-        # Until a dataset that is being drawn has a model, the reader's opinion of it would only confuse.
-        silent = bool(editor.folder) and not editor.entry
+        answers, theme, editor, silent = self._answers, current_theme(), self._session.editor, self._is_silent
         answer, text = (None, "") if silent else (answers.answer, answers.text(answers.spoken))
         colour = theme.run_colour(answers.speaker.colour) if answers.speaker else theme.text
         colour = theme.muted if text.endswith("?") else colour
@@ -72,7 +70,7 @@ class DrawingPanel(Card):
         self.why.setEnabled(bool(answer))
         self.teach.setEnabled(bool(self._session.teachable))
         self.teach_menu.set_classes(self._session.teachable)
-        self._refresh_sides(silent)
+        self._session.turns.take(self._refresh_sides)
 
     def resizeEvent(self, _: object) -> None:
         self.refresh()
@@ -116,7 +114,12 @@ class DrawingPanel(Card):
             signal.connect(self.refresh)
         session.undo.indexChanged.connect(self.refresh)
 
-    def _refresh_sides(self, silent: bool) -> None:
+    @property
+    def _is_silent(self) -> bool:
+        """Until a dataset that is being drawn has a model, the reader's opinion of it would only confuse."""
+        return bool(self._session.editor.folder) and not self._session.editor.entry
+
+    def _refresh_sides(self) -> None:
         answers, runs = self._answers, self._session.runs
         title = runs.selected.title if runs.selected and answers.run_model else "No run selected"
         if runs.selected is runs.reader and runs.moment:
@@ -125,7 +128,7 @@ class DrawingPanel(Card):
             (self.reader_side, "Reader", answers.by_reader),
             (self.run_side, title, answers.by_run),
         ):
-            says = f" says {shortened(answers.text(said), 9)}" if said and not silent else ""
+            says = f" says {shortened(answers.text(said), 9)}" if said and not self._is_silent else ""
             # Bold text is wider.
             room = round(0.8 * side.width()) - side.fontMetrics().horizontalAdvance(says)
             side.setText(

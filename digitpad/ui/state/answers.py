@@ -15,7 +15,10 @@ from digitpad.ui.state.teacher import Teacher
 
 
 class Answers(QObject):
-    """An answer for each mark on the canvas from the reader, and another from the selected run."""
+    """An answer for each mark on the canvas from the reader, and another from the selected run.
+
+    Each model is asked only when its answers are wanted, so a moving pen waits for just one of them.
+    """
 
     changed = Signal()
 
@@ -23,10 +26,11 @@ class Answers(QObject):
         super().__init__(sketch)
         self.normalise = True
         self.marks: list[Drawing] = []  # the digits of a number, from left to right; or the whole drawing
-        self.by_reader: list[Answer] = []
-        self.by_run: list[Answer] = []
+        self._by_reader: list[Answer] = []
+        self._by_run: list[Answer] = []
         self._sketch, self._runs, self._teacher = sketch, runs, teacher
         self._prefers_reader = True
+        self._followed: Model | None = None  # the run's model when `changed` was last sent for it
         self._picked: int | None = None
         self._rival: int | None = None
         sketch.changed.connect(self._read_new_drawing)
@@ -48,6 +52,20 @@ class Answers(QObject):
     @property
     def model(self) -> Model:
         return (self.speaker and self.run_model) or self._teacher.reader.model
+
+    @property
+    def by_reader(self) -> list[Answer]:
+        if not self._by_reader:
+            self._by_reader = [self._ask(self._teacher.reader.model, mark) for mark in self.marks]
+        return self._by_reader
+
+    @property
+    def by_run(self) -> list[Answer]:
+        if not (model := self.run_model):
+            return []
+        if not self._by_run or self._by_run[0].model is not model:
+            self._by_run = self._ask_run(model)
+        return self._by_run
 
     @property
     def spoken(self) -> list[Answer]:
@@ -110,26 +128,24 @@ class Answers(QObject):
                 drawing.strokes, self._teacher.reader, writing=self._sketch.pen_at is not None
             )
             self.marks = [replace(drawing, strokes=group, base=None) for group in groups]
-        self.by_reader = [self._ask(self._teacher.reader.model, mark) for mark in self.marks]
-        self.by_run = []
-        self._ask_run()
+        self._by_reader, self._by_run = [], []
+        self.changed.emit()
 
     def _follow_run(self) -> None:
-        if self.run_model is not (self.by_run[0].model if self.by_run else None):
-            self._ask_run()
+        if self.run_model is not self._followed:
+            self._followed = self.run_model
+            self.changed.emit()
 
-    def _ask_run(self) -> None:
-        model, earlier, self.by_run = self.run_model, self.by_run, []
-        if model and earlier and _see_alike(model, earlier[0].model):
-            self.by_run = [answer.by(model) for answer in earlier]  # most of the work is done
-        elif model and model.reads_digits:  # the reader has already said what is novel
-            self.by_run = [
-                replace(Answer.of(model, self._image(model, mark)), novel=answer.novel)
-                for mark, answer in zip(self.marks, self.by_reader, strict=True)
-            ]
-        elif model and self.marks:
-            self.by_run = [self._ask(model, self._sketch.drawing)]
-        self.changed.emit()
+    def _ask_run(self, model: Model) -> list[Answer]:
+        if self._by_run and _see_alike(model, self._by_run[0].model):
+            return [answer.by(model) for answer in self._by_run]  # most of the work is done
+        if not model.reads_digits:
+            return [self._ask(model, self._sketch.drawing)] if self.marks else []
+        answers = [Answer.of(model, self._image(model, mark)) for mark in self.marks]
+        if self._sketch.pen_at is not None:
+            return answers  # nothing is doubted yet
+        # The reader says what is novel.
+        return [replace(own, novel=other.novel) for own, other in zip(answers, self.by_reader, strict=True)]
 
     def _ask(self, model: Model, mark: Drawing) -> Answer:
         image = self._image(model, mark)
