@@ -51,6 +51,10 @@ class Number(NamedTuple):
     left: int
     right: int
 
+    def overlaps(self, other: "Number") -> bool:
+        """Whether the two would share a column."""
+        return self.left <= other.right and other.left <= self.right
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Transcript:
@@ -90,9 +94,11 @@ class Transcript:
         """A row for each line. If the numbers stand in columns, an empty cell keeps its place."""
         numbers = self._numbers()
         lines = [list(line) for _, line in groupby(numbers, lambda number: number.line)]
-        # A heading may span several columns.
-        cells_only = [each for line in lines if len(line) > 1 for each in line if each.text != UNREAD]
-        starts = _column_starts(cells_only or numbers)
+        # A heading may span several columns, so only lines with a number beside something else define them.
+        in_table = [line for line in lines if len(line) > 1 and any(each.text != UNREAD for each in line)]
+        figures = [each for line in in_table for each in line if each.text != UNREAD]
+        words = [each for line in in_table for each in line if not any(map(each.overlaps, figures))]
+        starts = _column_starts(figures + words or numbers)
         rows = []
         for line in lines:
             columns = [int(np.searchsorted(starts[1:], (each.left + each.right) / 2)) for each in line]

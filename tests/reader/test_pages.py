@@ -15,6 +15,7 @@ from digitpad.ink.page import components
 from digitpad.ink.page.candidates import Run
 from digitpad.reader import correcting
 from digitpad.reader.best_path import best_path
+from digitpad.reader.transcript import Mark, Transcript
 from digitpad.storage import bundled
 from tests import scenes
 
@@ -193,3 +194,9 @@ def test_gravel_is_refused():
     stones = np.random.default_rng(0).integers(0, 255, (260, 260), np.uint8)
     with pytest.raises(InputError, match="marks, and they are not writing"):
         digitpad.read(cv2.resize(stones, (1300, 1300), interpolation=cv2.INTER_CUBIC))
+
+
+def test_an_empty_cell_keeps_its_place_beside_a_column_of_names():
+    cells = [("?", 0, 0), ("1", 0, 100), ("2", 0, 200), ("?", 1, 5), ("4", 1, 200)]
+    marks = tuple(Mark(text, (x, 50 * line, 30, 40), line, starts_number=True) for text, line, x in cells)
+    assert Transcript(marks).rows == [["?", "1", "2"], ["?", "", "4"]]
