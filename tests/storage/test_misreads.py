@@ -10,8 +10,9 @@ from scipy.io import savemat
 import digitpad
 from digitpad import InputError, open_dataset
 from digitpad.ink.framing import Framing
+from digitpad.storage.datasets.open import dataset_of
 from digitpad.training.data import Dataset
-from tests.storage.saving import same, save_pictures
+from tests.storage.saving import same, save_idx, save_pictures
 
 NOISE = np.random.default_rng(0).normal(0, 3, (200, 28, 28))
 PAPERS = {
@@ -169,3 +170,44 @@ def test_a_model_of_digits_in_another_framing_reads_its_own_images(mnist):
     assert [digitpad.predict(image, run).digit for image in images[:50]] == list(
         run.model.classify(images[:50])
     )
+
+
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [
+        ("images", "labels"),
+        ("image_array", "label_array"),
+        ("xtrain", "ytrain"),
+        ("trainX", "trainY"),
+        ("mnistX", "mnistY"),
+        ("Xs", "Ys"),
+        ("xdata", "ydata"),
+    ],
+)
+def test_other_arrays_are_not_taken_for_images_or_labels(tmp_path, digits, x, y):
+    others = dict.fromkeys(["day", "year", "index"], np.arange(200) % 3)
+    np.savez(tmp_path / "set.npz", **{x: digits.images, y: digits.labels}, **others)
+    assert same(open_dataset(tmp_path / "set.npz").digits, digits)
+
+
+def test_hexadecimal_codes_stay_as_they_are(digits):
+    codes = ("30e0", "30e1", "3e1", "4e8c")
+    assert set(dataset_of(digits.images, codes * 50).classes) == set(codes)
+
+
+def test_x_and_y_may_be_classes_of_an_alphabet(tmp_path, digits):
+    for index, letter in enumerate("wxyz"):
+        np.save(tmp_path / letter, digits.images[index::4])
+    assert open_dataset(tmp_path).classes == tuple("wxyz")
+
+
+def test_a_list_of_labels_does_not_hide_a_folder_of_pictures(tmp_path, digits):
+    save_pictures(tmp_path, digits[:20])
+    (tmp_path / "labels").write_text("0 1 2")
+    assert len(open_dataset(tmp_path).digits) == 20
+
+
+def test_a_file_that_was_unzipped_into_its_own_folder_opens_beside_its_original(tmp_path, digits):
+    save_idx(tmp_path, digits, "train-{kind}-idx{dims}-ubyte.gz", zipped=True)
+    images, _ = save_idx(tmp_path, digits, "train-{kind}-idx{dims}-ubyte/train-{kind}-idx{dims}-ubyte")
+    assert same(open_dataset(images).digits, digits)

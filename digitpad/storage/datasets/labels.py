@@ -59,7 +59,7 @@ def _name(value: object, place: str) -> str:
         text = unicodedata.normalize("NFKC", text)
     if "\N{REPLACEMENT CHARACTER}" in text:
         raise InputError(f"{place} has a label that is not in UTF-8: {text!r}. Save the file as UTF-8.")
-    if not is_number(text):
+    if not is_number(text) or re.fullmatch(r"\d+[eE]\d+", text):  # 30e1 is a character's code, in hexadecimal
         return text
     number = float(text.replace(",", "."))
     if not number.is_integer():

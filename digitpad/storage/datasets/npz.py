@@ -16,8 +16,11 @@ from digitpad.storage.datasets.reading import ONLY_TWO_PARTS, Parts, Reading, ch
 from digitpad.storage.files import blaming
 
 LONGEST_LABEL = 8 * MOST_CLASSES  # in bytes: a one-hot row of doubles
-_IMAGES = re.compile(r"(?i)images?|imgs?|data|inputs?|(?<![a-z])x|x(?![a-z])")
-_LABELS = re.compile(r"(?i)labels?|targets?|(?<![a-z])y|y(?![a-z])")
+# An x or a y counts as a word, or joined to a word for a part: x_train, xtrain, trainX, mnistX, xs.
+_JOINED = r"(train(ing)?|test(ing)?|val(id(ation)?)?|dev|all)?(set|data)?"
+_LETTER = r"(?<![a-z]){joined}{letter}s?{joined}(?![a-z])|(?-i:(?<=[a-z]){capital}(?![a-z]))"
+_IMAGES = re.compile("(?i)image|img|data|input|" + _LETTER.format(joined=_JOINED, letter="x", capital="X"))
+_LABELS = re.compile("(?i)label|target|" + _LETTER.format(joined=_JOINED, letter="y", capital="Y"))
 
 
 def read(path: Path, reading: Reading) -> Parts:

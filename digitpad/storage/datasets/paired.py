@@ -30,11 +30,16 @@ _NAMES = [
 
 
 def is_paired(path: Path) -> bool:
-    """Whether its name says so. A numpy file may be a dataset by itself, so its partner must exist too."""
+    """Whether its name says so. If the name could mean something else, its partner must exist too."""
     if not (key := _key(path)) or not path.is_file():
         return False
+    if not _is_numpy(path) and path.name.lower() not in ("images", "labels"):
+        return True
+    others = visible(path.parent)
+    if len(path.stem) == 1 and any(len(other.stem) == 1 and not _key(other) for other in others):
+        return False  # x.npy and y.npy are two classes of an alphabet
     partner = (*key[:2], "labels" if key[2] == "images" else "images")
-    return not _is_numpy(path) or any(_key(other) == partner for other in visible(path.parent))
+    return any(_key(other) == partner for other in others)
 
 
 def find(folder: Path) -> list[Path]:
@@ -74,7 +79,8 @@ def set_of(path: Path, reading: Reading) -> Files:
     home = path if path.is_dir() else _home(path)
     sets: dict[Path, Files] = defaultdict(dict)
     # Of a file and its gzipped copy the plain one wins, being quicker, unless the user chose the other.
-    for file in sorted(find(home), key=lambda file: (file == path, file.suffix != ".gz")):
+    found = sorted(find(home), key=lambda file: file.suffix != ".gz")
+    for file in [*found, path] if path.is_file() else found:
         if key := _key(file):
             sets[_home(file) / f"{key[0]}*"][key[1:]] = file
     names = {name: str(name.relative_to(home)) for name in sets}

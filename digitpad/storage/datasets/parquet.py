@@ -112,6 +112,8 @@ def _read_nested(batches: Iterator[Any], image: str, label: str, reading: Readin
             cells += batch.column(image).to_pylist()
             labels += batch.column(label).to_pylist()
     if isinstance(labels[0], list):  # one-hot
+        if any(not isinstance(each, list) or len(each) != len(labels[0]) for each in labels):
+            raise InputError(f"{label} must hold one label for each image.")
         labels = from_array(np.array(labels), label).tolist()
     if all(each == UNLABELLED for each in labels):
         raise NoLabels("the table has no labels: they are all -1.")
