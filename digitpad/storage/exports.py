@@ -22,7 +22,7 @@ def save(run: Run, path: PathLike) -> None:
 
 def write_text(path: PathLike, text: str) -> None:
     check_replaceable(path, Kind.TEXT)
-    write_atomically(path, text.encode())
+    write_atomically(path, text.encode(errors="backslashreplace"))  # a file's name may not be Unicode
 
 
 def export_weights(run: Run, path: PathLike) -> None:

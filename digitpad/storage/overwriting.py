@@ -1,4 +1,4 @@
-"""Refuse to replace a model, a dataset or a picture with a file of another kind."""
+"""Refuse to replace a file with one of another kind, unless it is only text."""
 
 import re
 from enum import StrEnum
@@ -19,6 +19,7 @@ class Kind(StrEnum):
     DATASET = "a dataset"
     PICTURE = "a picture"
     TEXT = "text"
+    UNKNOWN = "a file of a kind that digitpad cannot read"
 
 
 def check_replaceable(path: PathLike, new_kind: Kind) -> None:
@@ -45,7 +46,9 @@ def _kind_of(path: Path) -> Kind:
         with table.open_lines(path, ignore_progress) as lines:
             rows = [line for _, line in islice(lines, MOST_TITLE_LINES)]
     except InputError:
-        return Kind.TEXT
+        return Kind.UNKNOWN
+    if any("\0" in row for row in rows):
+        return Kind.UNKNOWN
     widest = max((len(re.findall(r"\d+(?:\.\d+)?", row)) for row in rows), default=0)
     return Kind.DATASET if widest >= FEWEST_PIXELS and not _are_old_weights(rows) else Kind.TEXT
 

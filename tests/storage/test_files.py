@@ -125,7 +125,10 @@ def test_a_model_dataset_or_picture_is_not_replaced_with_another_kind(saved, cla
     np.savez(dataset := saved.with_name("data.npz"), x=mnist.test.images[:3], y=mnist.test.labels[:3])
     (rows := saved.with_name("data.csv")).write_text(text(table(mnist.test[:3])))
     Image.fromarray(mnist.test.images[0]).save(picture := saved.with_name("seven.png"))
-    for path in dataset, rows, picture, *[saved] * (write is not digitpad.save):
+    (damaged := saved.with_name("damaged.npz")).write_bytes(dataset.read_bytes()[:-30])
+    (wide := saved.with_name("wide.csv")).write_text("1" + ",255" * 256 * 256)
+    (hdf5 := saved.with_name("data.h5")).write_bytes(b"\x89HDF\r\n\x1a\n\0\0\0\x08")
+    for path in dataset, rows, picture, damaged, wide, hdf5, *[saved] * (write is not digitpad.save):
         before = path.read_bytes()
         with pytest.raises(InputError, match="will not be replaced"):
             write(classic, path)
