@@ -25,7 +25,7 @@ from digitpad.training.recipe import Recipe
 from digitpad.training.run import Run, Status, Summary
 
 FORMAT = 2
-LARGEST_HISTORY = 128 << 20  # bytes: 120 checkpoints of 256 classes
+LARGEST_HISTORY = 256 << 20  # bytes: 120 checkpoints of 256 classes
 
 
 def write(run: Run, path: PathLike) -> None:
