@@ -102,7 +102,7 @@ def copy_text(lesson: Lesson) -> str:
     with blaming(lesson.path):
         content = lesson.path.read_bytes()
     return re.sub(
-        r"""(?m)^(dataset|picture) *= *("[^"\n]+"|'[^'\n]+')""",
+        r"""(?m)^[ \t]*(dataset|picture)[ \t]*=[ \t]*("[^"\n]+"|'[^'\n]+')""",
         in_full,
         content.decode(json.detect_encoding(content)),
     )
