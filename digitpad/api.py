@@ -91,9 +91,14 @@ def read(picture: Any, model: AnyModel = None) -> Transcript:
 
 
 def check_reads_digits(model: Model) -> None:
-    if not set(model.classes) <= set(DIGITS) or not model.reads_digits:
+    if not set(model.classes) <= set(DIGITS):
         raise InputError(
             f"read needs a model of digits, not of {listed(model.classes)}. Use predict for other marks."
+        )
+    if not model.reads_digits:
+        raise InputError(
+            "read needs a model of digits. This one was drawn by hand, or its images were not recognised as "
+            "digits, so use predict."
         )
 
 

@@ -2,8 +2,8 @@
 
 import os
 import signal
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing
 from functools import partial
 from typing import Any, TypeVar
 
@@ -29,18 +29,25 @@ def for_each(work: Callable[[str], Result], files: list[str]) -> Iterator[tuple[
         advance = stack.enter_context(terminal.progress_bar("Reading", beside_output=True))
         results: Iterator[Result | InputError] = map(partial(_attempt, work), files)
         if workers > 1:
-            from concurrent.futures import ProcessPoolExecutor  # it is slow to import
-
-            pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(work,))
-            stack.callback(pool.shutdown, cancel_futures=True)
-            results = pool.map(
-                _attempt_in_worker, files, chunksize=min(MOST_AT_ONCE, 1 + len(files) // (8 * workers))
-            )
+            results = stack.enter_context(closing(_in_processes(work, files, workers)))
         else:
             stack.enter_context(one_blas_thread())
         for index, (file, result) in enumerate(zip(files, results, strict=True)):
             advance(index / len(files))
             yield file, result
+
+
+def _in_processes(
+    work: Callable[[str], Result], files: list[str], workers: int
+) -> Generator[Result | InputError, None, None]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor  # they are slow to import
+
+    at_once = min(MOST_AT_ONCE, 1 + len(files) // (8 * workers))
+    try:
+        with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(work,)) as pool:
+            yield from pool.map(_attempt_in_worker, files, chunksize=at_once)
+    except (BrokenProcessPool, OSError) as error:
+        raise InputError(f"a worker process failed, perhaps for lack of memory ({error})") from None
 
 
 def _attempt(work: Callable[[str], Result], file: str) -> Result | InputError:
