@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,6 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QListView, QSlider, QWidget
 
 import digitpad
+from digitpad import InputError
 from digitpad.model import softmax
 from digitpad.ui.theme import DARK, LIGHT
 from digitpad.ui.workers import trainer
@@ -245,3 +247,14 @@ def test_any_panel_can_fill_the_window_and_come_back(app, action, panel):
         shown = getattr(app.panels, panel).visibleRegion().boundingRect()
         assert (shown.width() * shown.height() > 0.85 * app.panels.width() * app.panels.height()) == filled
     assert app.canvas.size() == before
+
+
+def test_the_window_stays_open_to_say_that_a_save_failed(app, tmp_path):
+    def write():
+        time.sleep(0.05)
+        raise InputError("the disk is full.")
+
+    app.session.save("model.npz", write)
+    assert not app.window.close()
+    wait_until(lambda: app.error == "the disk is full.")
+    assert app.window.close()

@@ -70,6 +70,10 @@ class Window(QMainWindow):
             event.ignore()
             self.dialogs.confirm(DISCARD, "Discard", self.quit_now)
             return
+        self.session.jobs.wait_for_writes()
+        if self.session.jobs.has_unreported_error:  # the user must learn that a save has failed
+            event.ignore()
+            return
         self.session.close()
         self.session.remember(
             geometry=as_text(self.saveGeometry()),

@@ -24,6 +24,7 @@ class Job:
     title: str  # shown with its progress, if it has one
     share: float = 0.0
     cancelled: bool = False
+    error: BaseException | None = None
 
     def progress(self, share: float) -> None:
         if self.cancelled:
@@ -36,7 +37,7 @@ class Jobs(QObject):
 
     changed = Signal()
     failed = Signal(object)  # an exception
-    _ended = Signal(object, object, object)
+    _ended = Signal(object, object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -82,6 +83,10 @@ class Jobs(QObject):
         if self._last_write:
             self._last_write.join()
 
+    @property
+    def has_unreported_error(self) -> bool:
+        return any(job.error for job in self.running.values())
+
     def close(self) -> None:
         for key in list(self.running):
             self.cancel(key)
@@ -91,20 +96,20 @@ class Jobs(QObject):
             thread.join(deadline - time.monotonic())
 
     def _work(self, job: Job, work: Callable[[Progress], object]) -> None:
-        result, error = None, None
+        result = None
         try:
             result = work(job.progress)
-        except (Exception, Cancelled) as caught:
-            error = caught
+        except (Exception, Cancelled) as error:
+            job.error = error
         if not job.cancelled:
-            self._ended.emit(job, result, error)
+            self._ended.emit(job, result)
 
-    def _deliver(self, job: Job, result: object, error: Exception | None) -> None:
+    def _deliver(self, job: Job, result: object) -> None:
         if job.cancelled:
             return  # since it ended
         del self.running[job.key]
-        if error:
-            self.failed.emit(error)
+        if job.error:
+            self.failed.emit(job.error)
         else:
             job.done(result)
         self.changed.emit()
