@@ -43,10 +43,10 @@ def class_folder(folder: Path, name: str) -> Path:
     existing = class_folders(folder) if folder.exists() else {}
     if name in existing:
         return existing[name]
-    safe = safe_name(name)
-    # To Windows and macOS, a and A are the same folder.
-    is_taken = safe.casefold() in (inner.name.casefold() for inner in existing.values())
-    return folder / (_first_escaped(safe) if is_taken else safe)
+    # To Windows and macOS, a and A are the same folder. Escaping letters tells them apart.
+    taken = {inner.name.casefold() for inner in existing.values()}
+    spellings = (_escaped(name[:end]) + safe_name(name[end:]) for end in range(len(name) + 1))
+    return folder / next(each for each in spellings if each.casefold() not in taken)
 
 
 def new_path(folder: Path, name: str) -> Path:
@@ -74,8 +74,8 @@ def removed_path(folder: Path, path: Path) -> Path:
     return folder / user_files.REMOVED / path.relative_to(folder)
 
 
-def _escaped(letter: str) -> str:
-    return "".join(f"%{byte:02X}" for byte in letter.encode())
+def _escaped(text: str) -> str:
+    return "".join(f"%{byte:02X}" for byte in text.encode())
 
 
 def _first_escaped(name: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import time
 import uuid
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,15 @@ def move(source: Path, target: Path) -> None:
         make_folder(target.parent)
         with blaming(source):
             source.replace(target)
+
+
+def move_all(moves: list[tuple[Path, Path]]) -> None:
+    """If one fails, those before it are moved back."""
+    with ExitStack() as undoing:
+        for source, target in moves:
+            move(source, target)
+            undoing.callback(move, target, source)
+        undoing.pop_all()
 
 
 def read_json(path: Path) -> dict[str, Any]:

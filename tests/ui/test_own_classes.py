@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import digitpad
-from digitpad.storage import taught
+from digitpad.storage import example_folder, kept_runs, taught
 from digitpad.ui.panels.examples import NewDatasetDialog
+from tests.storage.saving import save_pictures
 from tests.ui.driver import box_of, click, click_row, wait
 
 SHAPES = {
@@ -97,3 +98,51 @@ def test_any_number_of_classes_is_readable_in_the_smallest_window(app, tmp_path,
         view.grab()
         assert min(box.height() for box in view.targets.values()) >= 12
     assert app.window.size().toTuple() == (1024, 640)
+
+
+def test_folders_of_the_same_name_each_keep_their_own_model(app, small, tmp_path):
+    for index, parent in enumerate("AB"):
+        save_pictures(tmp_path / parent / "train", small.digits[index:20:2])
+    for parent in "ABAB":
+        app.session.editor.open(tmp_path / parent / "train")
+        app.settle()
+    assert [entry.title for entry in app.runs.entries[1:]] == ["train", "train (2)"]
+
+
+def test_a_model_goes_when_only_one_class_is_left(drawn):
+    drawn.session.editor.remove(drawn.session.editor.examples[1:])
+    drawn.settle()
+    assert (len(drawn.runs.entries), list(kept_runs.folder().glob("*.npz"))) == (1, [])
+    assert drawn.session.data.dataset is drawn.session.data.mnist
+
+
+def test_finishing_at_once_leaves_the_same_dataset_as_finishing_later(app, small, tmp_path):
+    save_pictures(tmp_path / "many", small.digits[:200])
+    app.session.editor.open(tmp_path / "many")
+    app.session.editor.finish()
+    app.settle()
+    assert len(app.session.data.dataset.train_indices) == 200
+
+
+def test_a_removal_that_fails_halfway_removes_nothing(drawn):
+    editor, said = drawn.session.editor, []
+    drawn.session.messages.undoable.connect(said.append)
+    (editor.folder / ".removed").mkdir()
+    (editor.folder / ".removed" / "cross").touch()  # a file where the folder would go
+    editor.remove(editor.examples[:2])
+    drawn.settle()
+    assert (on_disk(drawn), said) == ([1, 1, 1], [])
+    assert drawn.error
+
+
+@pytest.mark.parametrize(("name", "classes"), [("cars", ["train", "test"]), ("a" * 300, ["a", "b"])])
+def test_a_dataset_that_cannot_be_made_leaves_no_folder(app, name, classes):
+    with pytest.raises(digitpad.InputError):
+        app.session.editor.create(name, classes)
+    assert not list(example_folder.home().glob("*"))
+
+
+def test_classes_that_differ_in_case_get_folders_that_every_system_tells_apart(app):
+    app.session.editor.create("cases", ["ab", "Ab", "AB"])
+    assert len({inner.name.casefold() for inner in app.session.editor.folder.iterdir()}) == 3
+    assert set(app.session.editor.classes) == {"ab", "Ab", "AB"}

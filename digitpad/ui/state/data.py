@@ -1,5 +1,7 @@
 """The open dataset."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -25,7 +27,7 @@ class Data(QObject):
         self._own: Dataset | None = None
         self._jobs = jobs
         jobs.changed.connect(self.available)
-        jobs.start(object(), lambda progress: read_dataset(None, progress), self._take_mnist)
+        jobs.start(object(), partial(read_dataset, None), self._take_mnist)
 
     @property
     def dataset(self) -> Dataset | None:
@@ -37,13 +39,18 @@ class Data(QObject):
         return None if self in self._jobs.running else self.dataset
 
     def open(self, path: str) -> None:
-        def take(dataset: Dataset) -> None:
-            self.use(dataset)
-            self.opened.emit()
+        self.read(Path(path).name, partial(read_dataset, path), then=self.opened.emit)
 
-        self._jobs.start(
-            self, lambda progress: read_dataset(path, progress), take, f"Reading {Path(path).name}"
-        )
+    def read(
+        self, name: str, work: Callable[[Progress], Dataset | None], then: Callable[[], object] = lambda: None
+    ) -> None:
+        """Use the dataset that some slow work gives. Training waits for it."""
+
+        def take(dataset: Dataset | None) -> None:
+            self.use(dataset)
+            then()
+
+        self._jobs.start(self, work, take, f"Reading {name}")
 
     def use(self, dataset: Dataset | None) -> None:
         """None goes back to MNIST."""

@@ -25,6 +25,7 @@ from digitpad.training.recipe import RECIPES
 from digitpad.training.run import Run
 from digitpad.training.training import Training
 from digitpad.ui.state.data import Data
+from digitpad.ui.state.keeper import Keeper
 from digitpad.ui.state.messages import Messages
 from digitpad.ui.state.runs import Entry, Runs
 from digitpad.ui.state.undo import UndoStack
@@ -37,12 +38,11 @@ class Example(NamedTuple):
     image: Bytes
 
 
-class _Fitted(NamedTuple):
+class _Contents(NamedTuple):
     classes: Classes
     examples: list[Example]
     errors: list[InputError]
     dataset: Dataset | None  # once two classes have examples
-    run: Run | None
 
 
 class Editor(QObject):
@@ -50,25 +50,30 @@ class Editor(QObject):
 
     changed = Signal()
     opened = Signal()  # or closed
-    worth_keeping = Signal(object)  # its Entry
 
-    def __init__(self, runs: Runs, data: Data, jobs: Jobs, undo: UndoStack, messages: Messages) -> None:
+    def __init__(
+        self, runs: Runs, keeper: Keeper, data: Data, jobs: Jobs, undo: UndoStack, messages: Messages
+    ) -> None:
         super().__init__(jobs)
         self.folder: Path | None = None
         self.classes: Classes = ()
         self.examples: list[Example] = []
         self.entry: Entry | None = None  # of its model, in the list of runs
-        self._runs, self._data, self._jobs, self._undo, self._messages = runs, data, jobs, undo, messages
+        self._runs, self._keeper, self._data = runs, keeper, data
+        self._jobs, self._undo, self._messages = jobs, undo, messages
         self._images: dict[Path, Bytes | InputError] = {}  # so that each picture is read once
-        self._reported: set[InputError] = set()
 
     def create(self, name: str, classes: list[str]) -> None:
         names = tuple(map(clean_name, classes))
         if len(names) < 2:
             raise InputError("Name two or more classes, with commas between them.")
         check_names(names)
+        if _are_parts(names):
+            raise InputError("Classes cannot be named train and test: those are the parts of a dataset.")
         folder = example_folder.home() / example_folder.safe_name(clean_name(name) or "My dataset")
-        if folder.exists():
+        with blaming(folder):
+            is_taken = folder.exists()
+        if is_taken:
             raise InputError(f"You already have a dataset named {folder.name}. Choose another name.")
         for each in names:
             user_files.make_folder(example_folder.class_folder(folder, each))
@@ -78,25 +83,19 @@ class Editor(QObject):
         classes = in_order(example_folder.class_folders(folder))
         with blaming(folder):
             check_names(classes)
-        if {"train", "test"} <= set(map(role_of, classes)):
+        if _are_parts(classes):
             raise FileError(folder, "it has a training part and a test part. Choose the one to add to.")
         self.close()
         self.folder, self.classes = folder, classes
-        # Its model from an earlier time is replaced, so that each folder has one in the list.
-        same = (each for each in self._runs.entries if each.title == folder.name == each.summary.data.name)
-        self.entry = next(
-            (each for each in same if each.summary.recipe == RECIPES["reader"] and self._runs.load(each)),
-            None,
-        )
         self.opened.emit()
         self._refit()
 
     def finish(self) -> None:
         """Close it, and leave all its examples as the open dataset, even those that are not learned yet."""
-        folder = self.folder if self in self._jobs.running else None
+        folder, images, is_learning = self.folder, self._images, self in self._jobs.running
         self.close()
-        if folder:
-            self._data.open(str(folder))
+        if folder and is_learning:
+            self._data.read(folder.name, lambda progress: _contents(folder, images, progress).dataset)
 
     def close(self) -> None:
         if self.folder:
@@ -126,8 +125,8 @@ class Editor(QObject):
     def remove(self, examples: list[Example]) -> None:
         if folder := self.folder:
             moves = [(each.path, example_folder.removed_path(folder, each.path)) for each in examples]
-            self._do_moves("removal of examples", folder, moves)
-            self._messages.undoable.emit(f"Removed {counted(len(examples), 'example')}.")
+            if self._do_moves("removal of examples", folder, moves):
+                self._messages.undoable.emit(f"Removed {counted(len(examples), 'example')}.")
 
     def move(self, examples: list[Example], label: str) -> None:
         if folder := self.folder:
@@ -137,12 +136,11 @@ class Editor(QObject):
                 "move", folder, [(each.path, new_path().with_suffix(each.path.suffix)) for each in examples]
             )
 
-    def _do_moves(self, text: str, folder: Path, moves: list[tuple[Path, Path]]) -> None:
-        self._undo.do(
-            text,
-            partial(self._move, folder, moves),
-            partial(self._move, folder, [move[::-1] for move in moves]),
-        )
+    def _do_moves(self, text: str, folder: Path, moves: list[tuple[Path, Path]]) -> bool:
+        """Whether it worked."""
+        back = [(target, source) for source, target in moves]
+        change = self._undo.do(text, partial(self._move, folder, moves), partial(self._move, folder, back))
+        return self._undo.last is change
 
     def _write(self, folder: Path, path: Path, image: Bytes) -> None:
         example_folder.write(path, image)
@@ -150,8 +148,7 @@ class Editor(QObject):
 
     def _move(self, folder: Path, moves: list[tuple[Path, Path]]) -> None:
         try:
-            for source, target in moves:
-                user_files.move(source, target)
+            user_files.move_all(moves)
         finally:
             self._show(folder)
 
@@ -166,25 +163,52 @@ class Editor(QObject):
         if folder := self.folder:
             self._jobs.start(self, partial(_fit, folder, self._images), self._take, f"Learning {folder.name}")
 
-    def _take(self, fitted: _Fitted) -> None:
-        self.classes, self.examples = fitted.classes, fitted.examples
-        if new := [error for error in fitted.errors if error not in self._reported]:
-            self._reported.update(new)
-            self._messages.failed.emit(f"Left out {counted(len(new), 'picture')}. {new[0]}")
-        if self.entry and (self.entry not in self._runs.entries or not fitted.run):
-            self._runs.remove([self.entry])
+    def _take(self, fitted: tuple[_Contents, Run | None]) -> None:
+        (self.classes, self.examples, errors, dataset), run = fitted
+        self._messages.report_new(errors, lambda count: f"Left out {counted(count, 'picture')}.")
+        if self.entry not in self._runs.entries:
             self.entry = None
-        if fitted.dataset and fitted.run:
-            self._data.use(fitted.dataset)
-            self.entry = self.entry or self._runs.add(fitted.run, fitted.dataset.name, fitted.dataset.test)
-            self._runs.update(self.entry, fitted.run)
+        if dataset and run:
+            self._data.use(dataset)
+            self.entry = self.entry or self._earlier_model(run) or self._runs.add(run, dataset.name)
+            self.entry.test = dataset.test
+            self._runs.update(self.entry, run)
             self._runs.plot_alone(self.entry)
             self._runs.select(self.entry)
-            self.worth_keeping.emit(self.entry)
+            self._keeper.keep(self.entry)
+        elif self.entry:
+            self._data.use(None)
+            self._keeper.discard([self.entry])
+            self.entry = None
         self.changed.emit()
 
+    def _earlier_model(self, run: Run) -> Entry | None:
+        """The folder's earlier model, to be replaced. Another folder may have the same name."""
+        for entry in self._runs.entries:
+            is_named_so = entry.summary.data.name == run.data.name and entry.title.startswith(run.data.name)
+            is_alike = is_named_so and entry.summary.recipe == run.recipe and self._runs.load(entry)
+            if is_alike and np.isin(run.seen, entry.run.seen).any():
+                return entry
+        return None
 
-def _fit(folder: Path, images: dict[Path, Bytes | InputError], progress: Progress) -> _Fitted:
+
+def _are_parts(names: Classes) -> bool:
+    return {"train", "test"} <= set(map(role_of, names))
+
+
+def _fit(
+    folder: Path, images: dict[Path, Bytes | InputError], progress: Progress
+) -> tuple[_Contents, Run | None]:
+    contents = _contents(folder, images, progress)
+    if not contents.dataset:
+        return contents, None
+    training = Training(RECIPES["reader"], contents.dataset, [])
+    for _ in training.advance():
+        progress(training.progress)
+    return contents, training.snapshot()
+
+
+def _contents(folder: Path, images: dict[Path, Bytes | InputError], progress: Progress) -> _Contents:
     folders = example_folder.class_folders(folder)
     classes = in_order(folders)
     files = [(path, name) for name in classes for path in files_in(folders[name]) if is_picture_name(path)]
@@ -199,18 +223,16 @@ def _fit(folder: Path, images: dict[Path, Bytes | InputError], progress: Progres
             examples.append(Example(path, name, image))
     present = in_order(example.label for example in examples)
     if len(present) < 2:
-        return _Fitted(classes, examples, errors, None, None)
+        return _Contents(classes, examples, errors, None)
 
     labels = np.array([present.index(example.label) for example in examples], np.uint8)
     every = Examples(np.array([example.image for example in examples]), labels, present)
     dataset = Dataset(folder.name, every, path=str(folder), of_digits=False)
-    # Read from its folder, it would give up some for testing, or gain invented digits.
+    # Training on the folder's path would hold some examples out for testing, or add invented digits.
+    # That is not this run, so it then records no path.
     if len(every) >= FEWEST_TO_SPLIT * len(present) or set(present) <= set(DIGITS):
         dataset = replace(dataset, own_test=every[:0], path="")
-    training = Training(RECIPES["reader"], dataset, [])
-    for _ in training.advance():
-        progress(training.progress)
-    return _Fitted(classes, examples, errors, dataset, training.snapshot())
+    return _Contents(classes, examples, errors, dataset)
 
 
 def _read(path: Path) -> Bytes | InputError:

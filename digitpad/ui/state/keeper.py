@@ -75,10 +75,9 @@ class Keeper(QObject):
             if path not in listed
         ]
         self._runs.insert(entries, 1)
-        if errors:
-            self._messages.failed.emit(
-                f"Passed over {len(errors)} of your kept runs; none is deleted. {errors[0]}"
-            )
+        self._messages.report_new(
+            errors, lambda count: f"Passed over {count} of your kept runs; none is deleted."
+        )
 
 
 def _read_earlier_runs(progress: Progress) -> tuple[dict[Path, Summary], list[InputError]]:

@@ -28,13 +28,12 @@ class Teacher(QObject):
         self.examples: list[TaughtDigit] = []
         self._jobs, self._undo, self._messages = jobs, undo, messages
         self._known: dict[str, tuple[TaughtDigit, Array] | InputError] = {}  # by name: files never change
-        self._reported: set[InputError] = set()
         self._teaching: object = None  # the latest change that taught a digit
         self.refit()
 
     @property
     def has_just_taught(self) -> bool:
-        return self._undo.last is self._teaching is not None
+        return self._teaching is not None and self._undo.last is self._teaching
 
     def teach(self, image: Bytes, digit: int) -> None:
         example = TaughtDigit(user_files.new_name(".json"), image, digit)
@@ -80,9 +79,7 @@ class Teacher(QObject):
 
     def _take(self, result: tuple[Reader, list[TaughtDigit], list[InputError]]) -> None:
         self.reader, self.examples, errors = result
-        if new := [error for error in errors if error not in self._reported]:
-            self._reported.update(new)
-            self._messages.failed.emit(
-                f"Passed over {len(new)} of your taught digits; none is deleted. {new[0]}"
-            )
+        self._messages.report_new(
+            errors, lambda count: f"Passed over {count} of your taught digits; none is deleted."
+        )
         self.changed.emit()
