@@ -7,6 +7,9 @@ from digitpad.ink.raster import border
 
 FULL_INK = 240  # ink that is fainter than this is brought up to full strength
 GRAIN = 3.0  # paper differs from its own level by up to this many times its median difference
+PAPER_SHARE = 0.4  # an image has paper if more of its border than this is not black
+BARE, INKED, SOLID = 20, 40, 225  # grey levels
+LEAST_BARE, LEAST_SOLID = 0.5, 0.65  # in two-tone images: shares of all the pixels, and of the inked ones
 
 _Y, _X = np.indices((SIDE, SIDE), np.float32) - (SIDE - 1) / 2
 _PLANE = np.stack([np.ones_like(_X), _X, _Y])  # uneven light is taken to change linearly
@@ -15,7 +18,7 @@ _PLANE = np.stack([np.ones_like(_X), _X, _Y])  # uneven light is taken to change
 def needs_cleaning(images: Bytes) -> Array:
     """Which images have a background that is not black, or ink that is faint."""
     edges = border(images)
-    has_paper = np.count_nonzero(edges, axis=1) > 0.4 * edges.shape[1]
+    has_paper = np.count_nonzero(edges, axis=1) > PAPER_SHARE * edges.shape[1]
     needed: Array = has_paper | (images.max(axis=(1, 2)) < FULL_INK)
     return needed
 
@@ -49,5 +52,5 @@ def _paper(images: Floats) -> Floats:
 
 def is_two_tone(cleaned: Bytes) -> bool:
     """Whether images without their paper are mostly bare or fully inked. A photograph has many greys."""
-    inked = cleaned[cleaned > 40]
-    return bool(np.mean(cleaned < 20) > 0.5 and inked.size and np.mean(inked > 225) > 0.65)
+    inked = cleaned[cleaned > INKED]
+    return bool(np.mean(cleaned < BARE) > LEAST_BARE and inked.size and np.mean(inked > SOLID) > LEAST_SOLID)

@@ -20,6 +20,7 @@ JITTER = 3.5  # of each point on its own
 LOOSE_JITTER = 8.0  # of a curve's end that joins nothing: pens land and lift early or late
 WARP = 4.0  # of neighbouring points together
 SHAKE = 1.6  # the unsteadiness of a hand that holds a mouse
+FURTHEST = 200  # of a point from the corner: a flourish may leave the square
 STROKE_WIDTHS = (0.067, 0.067, 0.083, 0.083, 0.083, 0.1, 0.117, 0.167)  # as shares of the digit's size
 
 LETTER = 10  # stands in for the digit, in the skeleton of any letter
@@ -35,7 +36,7 @@ def parse_curves(text: str) -> Curves:
             for curve in text.split("|")
             if curve.strip()
         ]
-        if all(len(curve) > 1 and np.abs(curve).max() <= 200 for curve in curves):
+        if all(len(curve) > 1 and np.abs(curve).max() <= FURTHEST for curve in curves):
             return curves
     except ValueError:
         pass

@@ -27,7 +27,7 @@ CERTAIN = -0.1  # a whole candidate that the gate scores this high is not tried 
 
 USUAL_WIDTH, USUAL_OVERLAP = 1.15, 0.1  # the most that a whole candidate has, in heights of the line
 
-GATE_SHARE = 0.65  # of the say in which digit a chosen candidate is; the reader has the rest
+GATE_SHARE = 0.65  # a chosen candidate's scores are the mean of the gate's and the reader's, so weighted
 # A digit's novelty is the reader's, adjusted by what else is known of it.
 CUT_NOVELTY = 1.3  # times, if it was cut out: parts of a letter often look like digits
 SURE_NOVELTY = 0.8  # times, if the gate is sure that it is a digit

@@ -27,7 +27,8 @@ def corrected(page: Transcript, index: int, digit: int, reader: Reader) -> Trans
         softmax(blockwise.scores(each.model.theta, rows[len(checked) :])) for each in (reader, taught)
     )
     for place, old, new in zip(others, before[:, digit], after, strict=True):
-        followed = marks[place].text == page.marks[index].text != str(digit)  # perhaps an earlier slip
+        # It has the label that the user has just replaced, perhaps after an earlier, mistaken correction.
+        followed = marks[place].text == page.marks[index].text and marks[place].text != str(digit)
         if new[digit] >= SURE and (old < SURE or followed):
             marks[place] = replace(marks[place], text=str(digit), probabilities=new, doubt=False)
     return replace(page, marks=tuple(marks))

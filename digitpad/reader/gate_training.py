@@ -27,7 +27,8 @@ WRONG_KEPT = 0.3  # the share of a page's wrong candidates that is learned from:
 
 # A candidate's purity for a digit is the lesser of its share of that digit and that digit's share of it.
 PURE = 0.92  # it is that digit
-NEARLY_BEST, HOPELESS = 0.03, 0.65  # so is one that is as pure as the cuts allow, down to the second
+NEARLY_BEST = 0.03  # so is one whose purity is this near to the digit's best candidate's,
+HOPELESS = 0.65  # unless it is below this
 IMPURE = 0.8  # it is not; those in between are left out
 CLEAN = 0.85  # a wrong candidate with this share from one digit is a part of it
 MOST_STRAY = 0.6  # one with more ink than this from no digit is stray

@@ -19,6 +19,7 @@ from digitpad.ink.page.binarise import ink_map
 from digitpad.ink.page.components import Components
 from digitpad.ink.page.ruled_lines import without_paper_lines
 from digitpad.ink.page.sheet import without_alpha
+from digitpad.ink.page.signs import SIGNS
 from digitpad.ink.picture import NO_INK, as_it_is, frame_picture, is_one_patch
 from digitpad.ink.raster import scaled
 from digitpad.model.answer import Answer
@@ -31,10 +32,12 @@ from digitpad.reader.transcript import Transcript, scaled_box
 
 SMALLEST, LARGEST = 96, 2400  # the shorter side is brought up to the first, and the longer down to the second
 SAMPLE = 250  # patches of ink: about so many are read to judge a way of seeing a page
-HOPELESS, MOST_UNREADABLE = 0.15, 2000  # a picture of this quality with more patches is gravel, say
+HOPELESS, MOST_UNREADABLE = 0.15, 2000  # a picture of less quality with more patches is not writing
 SIDEWAYS = 0.75  # writing on its side has less quality than this
 POOR = 0.6  # below this quality, what was taken as ink may be the wrong part of the picture
 MOST_TO_REPAIR = 6  # digits in a reading
+# In a picture of one mark, another counts if it is this share as high: less if it is surely a digit.
+SECOND_DIGIT, SECOND_MARK = 0.5, 0.75
 BROKEN = 2  # ink with more patches than this for each digit
 
 
@@ -61,12 +64,14 @@ def read_mark(pixels: Bytes, reader: Reader, model: Model) -> Answer:
     if plain and not plain.novel and is_one_patch(pixels):
         return plain.by(model)
 
-    marks = [mark for mark in read_page(pixels, reader).marks if mark.text not in ".,-"]
+    marks = [mark for mark in read_page(pixels, reader).marks if mark.text not in SIGNS]
     if not marks:
         raise InputError(NO_INK)
     tallest = max(mark.box[3] for mark in marks)
     mark, *others = (
-        each for each in marks if each.box[3] > tallest * (0.5 if each.is_digit and not each.doubt else 0.75)
+        each
+        for each in marks
+        if each.box[3] > tallest * (SECOND_DIGIT if each.is_digit and not each.doubt else SECOND_MARK)
     )
     if others:
         raise InputError("the picture holds several digits or marks. Crop it to one, or use `digitpad read`.")

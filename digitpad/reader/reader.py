@@ -32,7 +32,7 @@ class Reader:
 
     @classmethod
     def measure(cls, model: Model, trained_on: Objective) -> Self:
-        """All but its gates, which need the rest to learn with."""
+        """A reader without gates: training those takes a reader."""
         directions = np.asarray(trained_on.rows)[:, :SINGLES] / np.float32(255)
         novelty = Novelty.measure(directions, trained_on.labels, len(model.classes), PRINCIPAL_COMPONENTS)
         factor = teaching.inverse_hessian_factor(trained_on, model.theta).astype(np.float16)  # half the size

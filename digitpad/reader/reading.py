@@ -7,6 +7,7 @@ import numpy as np
 
 from digitpad.common.arrays import Bytes
 from digitpad.ink.page.components import Components
+from digitpad.ink.page.signs import SIGNS
 from digitpad.reader.lines import Found
 from digitpad.reader.reader import NOVELTY_LIMIT
 
@@ -24,7 +25,7 @@ BETTER = 0.04  # another reading must gain this share of the ink, to replace the
 MOST_KEPT = 0.8  # a reading that joins marks must keep this share of their ink
 
 TURNED = 0.7  # the least quality of a page that is turned
-FEWEST_TO_TURN = 3  # digits; one letter on its side may well look like a digit
+FEWEST_TO_TURN = 3  # marks; one letter on its side may well look like a digit
 LUCKY_MARKS = 1.2  # turning must gain this many marks' ink more: a few may read well by chance
 
 
@@ -86,7 +87,7 @@ class Reading:
 
 def _goodness(found: Found) -> float:
     if not (digit := found.digit):
-        return float(found.text in (".", ",", "-"))
+        return float(found.text in SIGNS)
     as_digit = np.exp(digit.score / SOFTENING) * np.interp(digit.novelty, NOVELTIES, (1, 0))
     as_digit *= np.interp(found.right - found.left, WIDTHS, (1, 0))
     return max(float(as_digit), LETTER * digit.letter)

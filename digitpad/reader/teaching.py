@@ -19,15 +19,7 @@ MOST_WEIGHT = 30_000.0  # of all of them together, so that a thousand do not out
 # Fitting scores scaled by this asks for a wide margin, so that examples already read right teach too.
 SOFTENING = 0.3
 # Added to the newest example, until it is read right.
-RETRY_WEIGHTS = (
-    0,
-    500,
-    2000,
-    8000,
-    32_000,
-    128_000,
-    512_000,
-)
+RETRY_WEIGHTS = (0, 500, 2000, 8000, 32_000, 128_000, 512_000)
 SURE_ENOUGH = 0.6
 MOST_STEPS = 25
 
@@ -40,7 +32,7 @@ def inverse_hessian_factor(objective: Objective, theta: Floats) -> Floats:
 
 
 def teach(theta: Floats, factor: Floats, features: Floats, labels: Bytes) -> Floats:
-    """New parameters that suit the examples, and are sure to get the last of them right."""
+    """New parameters that suit the examples. The last is given more weight until it is read right."""
     weight = min(WEIGHT, MOST_WEIGHT / len(features))
 
     # The parameters are theta + move @ factor. In terms of `move`, the quadratic is just ‖move‖² / 2.

@@ -7,6 +7,7 @@ import numpy as np
 
 from digitpad.common.arrays import Floats, blocks
 from digitpad.features.pairs import SINGLES
+from digitpad.ink.page.signs import SIGNS
 from digitpad.model.softmax import softmax
 from digitpad.reader.choosing import Choice
 from digitpad.reader.lines import Found
@@ -89,12 +90,12 @@ def _words(line: list[Found]) -> list[list[Found]]:
         if gap > (SPACE if each.text in ".," else space) and not follows_sign:
             words.append([])
         words[-1].append(each)
-    return [word for word in words if any(each.text not in ".,-" for each in word)]
+    return [word for word in words if any(each.text not in SIGNS for each in word)]
 
 
 def _share_beyond(marks: list[Found], novelty: float) -> float:
     """The share of the marks, signs apart, that are more novel than this."""
-    large = [each for each in marks if each.text not in ".,-"]
+    large = [each for each in marks if each.text not in SIGNS]
     return sum(not each.digit or each.digit.novelty > novelty for each in large) / max(len(large), 1)
 
 

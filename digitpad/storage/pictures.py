@@ -131,7 +131,8 @@ def _turn(image: Image.Image) -> Image.Transpose | None:
 
 def _check_size(width: int, height: int) -> None:
     if width * height > MOST_PIXELS:
-        raise InputError(f"at {width:,} × {height:,} pixels, it is past the limit of 250 megapixels.")
+        limit = f"{MOST_PIXELS // 10**6} megapixels"
+        raise InputError(f"at {width:,} × {height:,} pixels, it is past the limit of {limit}.")
 
 
 def _checked(values: Array) -> Array:

@@ -20,6 +20,18 @@ SMOOTHING = 0.3  # as a share of the usual stroke's width
 DARKEST_PAPER = 0.3  # as a share of the usual paper's brightness; what is darker is a desk
 WEAK, STRONG = 0.33, 0.6  # a stroke is ink above the first that somewhere reaches the second
 
+PAPER_QUANTILES = (0.08, 0.3)  # most of a page is bare, so the contrasts between these are the paper's grain
+MOST_FLOOR = 0.4  # the most that is taken off as grain, as a share of the strongest ink
+INKED, SOLID = 0.25, 0.6  # shares of the strongest ink, and of the usual stroke's contrast
+# What only the wide reach finds is broad, and what the narrow one finds is thin: shares of their strongest.
+BROAD, THIN = 0.3, 0.4
+SHORTEST_STROKE = 1 / 40  # of the picture's size
+FAINT_SHADING, FAINT_SHADING_AT_EDGE = 0.4 * BOLD, 0.8 * BOLD
+GREY_PREFERENCE = 8  # a colour channel is used only if the ink stands out this many times as much in it
+CLEAR_CUT, CLEAR_CUT_IN_THUMBNAIL = 0.2, 0.8  # how far dark marks must outweigh light ones, or the reverse
+FILLED_FRAME = 0.3  # how far the edge differs from the mean, as a share of the range, if ink fills the frame
+DIMMEST_PAPER = 80  # in grey levels; contrast on darker paper is measured against this
+
 
 def ink_map(pixels: Bytes, swap_polarity: bool = False, broad: bool = False) -> Floats:
     """The contrast of the ink at each pixel, or 0 if there is none. The options overrule our two guesses."""
@@ -66,10 +78,10 @@ def smoothed(contrast: Floats) -> Floats:
 
 def _usual_stroke(contrast: Floats) -> tuple[float, float]:
     """Its contrast and its width. Strong ink counts for much more, since faint marks may be far commoner."""
-    inked = contrast[contrast > 0.25 * contrast.max()]
+    inked = contrast[contrast > INKED * contrast.max()]
     weights = np.square(np.square(inked))
     usual = float(weights @ inked / weights.sum())
-    return usual, stroke_width(contrast > 0.6 * usual)
+    return usual, stroke_width(contrast > SOLID * usual)
 
 
 def _contrast(pixels: Bytes, swap_polarity: bool, broad: bool) -> Floats:
@@ -79,11 +91,11 @@ def _contrast(pixels: Bytes, swap_polarity: bool, broad: bool) -> Floats:
     reach = round(size * WIDE_REACH) if broad else _reach(light, dark_ink)
     ink = _darker_than_paper(light, reach, dark_ink)
     sample = ink[:: 1 + size // 150, :: 1 + size // 150]
-    low, floor = quantile(sample, 0.08), quantile(sample, 0.3)
+    low, floor = (quantile(sample, share) for share in PAPER_QUANTILES)
     faintest = min(max(GRAIN * (floor - low), FAINTEST), BOLD)
     if ink.max() - floor < faintest:
         return np.zeros_like(ink)
-    ink -= min(floor + 2 * (floor - low), 0.4 * ink.max())
+    ink -= min(floor + 2 * (floor - low), MOST_FLOOR * ink.max())
     return np.maximum(ink, 0, out=ink)
 
 
@@ -99,15 +111,16 @@ def _reach(light: Bytes, dark_ink: bool) -> int:
         for share in (WIDE_REACH, NARROW_REACH)
     )
     # The narrow reach is enough if it finds writing away from everything broad. A fat stroke gives it none.
-    broad = (wide - narrow > 0.3 * wide.max()).view(np.uint8)
+    broad = (wide - narrow > BROAD * wide.max()).view(np.uint8)
     if not broad.any():
         return round(size * NARROW_REACH)
     away = narrow * (cv2.dilate(broad, np.ones((9, 9), np.uint8)) == 0)
-    thin = (away > max(0.4 * narrow.max(), FAINTEST)).view(np.uint8)
+    thin = (away > max(THIN * narrow.max(), FAINTEST)).view(np.uint8)
     outlines, _ = cv2.findContours(thin, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    has_writing = any(max(cv2.boundingRect(outline)[2:]) > max(small.shape) / 40 for outline in outlines)
+    longest = max((max(cv2.boundingRect(outline)[2:]) for outline in outlines), default=0)
+    has_writing = longest > SHORTEST_STROKE * max(small.shape)
     is_shading = border(broad).any() or (wide - narrow).max() < BOLD
-    is_faint_shading = wide.max() < BOLD * (0.8 if border(broad).any() else 0.4)
+    is_faint_shading = wide.max() < (FAINT_SHADING_AT_EDGE if border(broad).any() else FAINT_SHADING)
     is_enough = is_faint_shading or (has_writing and is_shading)
     return round(size * (NARROW_REACH if is_enough else WIDE_REACH))
 
@@ -121,7 +134,9 @@ def _dark_on_light(pixels: Bytes, swap_polarity: bool) -> tuple[Bytes, bool]:
     standing = [small - _surroundings(small) for small in smalls]
     cubes = [difference * difference * difference for difference in standing]
     # Grey is the least noisy, but yellow on white or red on green shows in one channel only.
-    best = int(np.argmax([abs(cube).sum() * (1 if index else 8) for index, cube in enumerate(cubes)]))
+    strengths = [abs(cube).sum() for cube in cubes]
+    strengths[0] *= GREY_PREFERENCE
+    best = int(np.argmax(strengths))
     small, cube = smalls[best], cubes[best]
     view = np.ascontiguousarray(pixels[..., best - 1]) if best else grey(pixels)
 
@@ -130,8 +145,8 @@ def _dark_on_light(pixels: Bytes, swap_polarity: bool) -> tuple[Bytes, bool]:
     band = np.ones(small.shape, bool)  # wider than a border that is drawn round the picture
     band[(inset := 1 + min(small.shape) // 25) : -inset, inset:-inset] = False
     edge = np.median(small[band]) - small.mean()
-    clear_cut = abs(cube.sum()) > (0.8 if is_thumbnail else 0.2) * abs(cube).sum()
-    fills_frame = is_thumbnail and abs(edge) > 0.3 * np.ptp(small)
+    clear_cut = abs(cube.sum()) > (CLEAR_CUT_IN_THUMBNAIL if is_thumbnail else CLEAR_CUT) * abs(cube).sum()
+    fills_frame = is_thumbnail and abs(edge) > FILLED_FRAME * np.ptp(small)
     dark = bool(cube.sum() < 0 if clear_cut and not fills_frame else edge > 0) != swap_polarity
     return view if dark else ~view, dark
 
@@ -149,6 +164,6 @@ def _darker_than_paper(light: Array, reach: int, dark_ink: bool) -> Floats:
     if not dark_ink:
         return np.asarray(np.divide(paper - light, 255, dtype=np.float32))
     # A shadow dims dark ink and its paper in the same proportion.
-    ink: Floats = np.divide(paper - light, np.maximum(paper, 80), dtype=np.float32)
+    ink: Floats = np.divide(paper - light, np.maximum(paper, DIMMEST_PAPER), dtype=np.float32)
     ink[paper < DARKEST_PAPER * quantile(paper[::8, ::8], 0.7)] = 0
     return ink

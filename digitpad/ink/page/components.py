@@ -12,6 +12,7 @@ from digitpad.common.errors import InputError
 from digitpad.ink.page.binarise import STRONG, WEAK
 
 MOST_MARKS = 20_000
+USUAL_SHARE = 0.55  # of the ink lies in patches that are no higher than the usual height
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,5 +80,7 @@ def _extents(places: Array, owners: Array, count: int) -> tuple[Array, Array]:
 def usual_height(heights: Array, areas: Array) -> float:
     """The height of some writing: a median in which larger patches count for more, so that dust does not."""
     order = np.argsort(heights)
-    weights = np.cumsum(np.minimum(areas, 4 * np.sort(areas)[-min(len(areas), 3)] + areas.max() / 2)[order])
-    return float(heights[order][np.searchsorted(weights, 0.55 * weights[-1])])
+    third_largest = np.sort(areas)[-min(len(areas), 3)]
+    most = 4 * third_largest + areas.max() / 2  # so that one huge patch, such as a frame, counts for less
+    weights = np.cumsum(np.minimum(areas, most)[order])
+    return float(heights[order][np.searchsorted(weights, USUAL_SHARE * weights[-1])])

@@ -15,6 +15,11 @@ EDGE_TO_EDGE = 0.96  # of the picture
 EDGE = 0.2  # a cell's border lies within this share of the picture from its edge
 FULL = 0.85  # runs along at least this share of it
 THIN = 0.08  # and is no thicker than this share
+MOST_BESIDES = 0.1  # of a border's ink may lie outside its straight bands
+TALLEST_ENCLOSURE = 2.5  # height ÷ width
+RIM_STROKES, RIM_SHARE = 1.3, 0.04  # a ring's ink lies so many strokes, plus this share of its size, inside
+LEAST_WRITING = 0.08  # in an enclosure, as a share of the enclosure's own ink
+SECTORS, MOST_EMPTY_SECTORS = 24, 2  # around the writing
 
 
 def without_cell_borders(ink: Bytes) -> Bytes:
@@ -32,7 +37,7 @@ def without_cell_borders(ink: Bytes) -> Bytes:
             if is_full.sum() <= 2 * THIN * len(own):
                 band[is_full & near_edge] = True
         bands = cv2.dilate(bands.view(np.uint8), disc(5)) > 0
-        if np.count_nonzero(mask & ~bands) < 0.1 * components.areas[index]:
+        if np.count_nonzero(mask & ~bands) < MOST_BESIDES * components.areas[index]:
             cleaned = cleaned * (cv2.dilate(mask.view(np.uint8), disc(3)) == 0)
     return cleaned
 
@@ -48,7 +53,7 @@ def without_enclosures(ink: Bytes, touching: bool) -> Bytes:
             np.s_[top : top + height, left : left + width],
             cv2.convexHull(outline - np.array([left, top], np.int32)),
         )
-        if min(width, height) < SMALLEST_ENCLOSURE * usual or 2.5 * width < height:
+        if min(width, height) < SMALLEST_ENCLOSURE * usual or TALLEST_ENCLOSURE * width < height:
             continue
         if not touching and cv2.connectedComponents(mask[box])[0] < 3:
             continue  # it is alone in its box
@@ -59,7 +64,7 @@ def without_enclosures(ink: Bytes, touching: bool) -> Bytes:
         _, labels = cv2.connectedComponents(mask[box])
         frame = labels == labels[outline[0, 0, 1] - top, outline[0, 0, 0] - left]
         depth = cv2.distanceTransform(np.pad(inside, 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
-        rim = frame & (depth < 1.3 * stroke_width(frame) + 0.04 * min(width, height))
+        rim = frame & (depth < RIM_STROKES * stroke_width(frame) + RIM_SHARE * min(width, height))
         if touching and own.sum() >= CONVEX * inside.sum():
             frame = rim
         elif rim.sum() < CONVEX * frame.sum():
@@ -68,7 +73,7 @@ def without_enclosures(ink: Bytes, touching: bool) -> Bytes:
         *_, writing_height = cv2.boundingRect(writing.view(np.uint8))
         if (
             writing_height > ENCLOSED * height
-            and writing.sum() > 0.08 * frame.sum()
+            and writing.sum() > LEAST_WRITING * frame.sum()
             and _surrounds(frame, writing)
         ):
             cleaned = ink.copy() if cleaned is ink else cleaned
@@ -91,5 +96,5 @@ def _surrounds(frame: Array, writing: Array) -> bool:
     """Whether the frame lies all round the writing's centre, but for a small gap."""
     y, x = np.nonzero(frame)
     centre = np.argwhere(writing).mean(axis=0)
-    sectors = np.floor(np.arctan2(y - centre[0], x - centre[1]) / (2 * np.pi) * 24).astype(int) % 24
-    return len(np.unique(sectors)) >= 22
+    sectors = np.floor(np.arctan2(y - centre[0], x - centre[1]) / (2 * np.pi) * SECTORS).astype(int) % SECTORS
+    return len(np.unique(sectors)) >= SECTORS - MOST_EMPTY_SECTORS

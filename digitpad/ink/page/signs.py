@@ -6,14 +6,22 @@ import numpy as np
 
 from digitpad.ink.page.cutting import HEIGHT, Piece
 
-UNDERLINE = "_"
+SIGNS, UNDERLINE = (".", ",", "-"), "_"
 
 # As shares of the height of the digits beside them. A depth is 0 at their top and 1 at their bottom.
 LARGEST_POINT, LARGEST_COMMA = 0.26, 0.62
-POINT_DEPTH = 0.72
+POINT_DEPTHS = (0.72, 1.25)  # of its middle
+COMMA_STARTS, COMMA_END = (0.6, 1.1), 1.04  # the depths of its top, and the least depth of its bottom
+TAIL_END = 1.08  # a narrow point that reaches below this depth is a comma
 MINUS_WIDTHS, MINUS_DEPTHS = (0.22, 1.3), (0.25, 0.78)
+SHORTEST_UNDERLINE = 0.4
 TALL = 0.55
 FURTHEST = 1.2  # from the nearest digit
+
+# Height ÷ width.
+FLAT, LEAST_COMMA, NARROW = 0.5, 0.8, 1.6
+# Shares of a sign's width that lie under or over one digit.
+UNDERLINE_COVER, MINUS_COVER = 0.15, 0.3
 
 
 def sign_of(piece: Piece, pieces: Sequence[Piece]) -> str | None:
@@ -30,29 +38,22 @@ def sign_of(piece: Piece, pieces: Sequence[Piece]) -> str | None:
         return None
     # A piece may be only the top or the bottom of its digit.
     digits = [[other for other in others if other.component == each.component] for each in near]
-    top = np.mean([min(other.top for other in digit) for digit in digits])
-    bottom = np.mean([max(other.bottom for other in digit) for digit in digits])
+    top = float(np.mean([min(other.top for other in digit) for digit in digits]))
+    bottom = float(np.mean([max(other.bottom for other in digit) for digit in digits]))
     start, end = (piece.top - top) / (bottom - top), (piece.bottom - top) / (bottom - top)
     width, height, depth = width / (bottom - top), end - start, (start + end) / 2
-    covered = max(min(other.right, piece.right) - max(other.left, piece.left) for other in tall) / (
-        piece.right - piece.left
-    )
-    is_flat = width > 2 * height
-    if is_flat and width > 0.4 and depth > 1 and covered > 0.15:
+    overlap = max(min(other.right, piece.right) - max(other.left, piece.left) for other in tall)
+    covered, is_flat = overlap / (piece.right - piece.left), height < FLAT * width
+    if is_flat and width > SHORTEST_UNDERLINE and depth > 1 and covered > UNDERLINE_COVER:
         return UNDERLINE
-    if (
-        max(width, height) <= LARGEST_POINT
-        and POINT_DEPTH < depth < 1.25
-        and not (height > 1.6 * width and end > 1.08)
-    ):
+    has_tail = height > NARROW * width and end > TAIL_END
+    if max(width, height) <= LARGEST_POINT and _is_between(depth, POINT_DEPTHS) and not has_tail:
         return "."
-    if height > 0.8 * width and start > 0.6 and end > 1.04 and start < 1.1:
+    if height > LEAST_COMMA * width and _is_between(start, COMMA_STARTS) and end > COMMA_END:
         return ","
-    if (
-        is_flat
-        and MINUS_WIDTHS[0] < width < MINUS_WIDTHS[1]
-        and MINUS_DEPTHS[0] < depth < MINUS_DEPTHS[1]
-        and covered < 0.3
-    ):
-        return "-"
-    return None
+    is_bar = is_flat and _is_between(width, MINUS_WIDTHS) and _is_between(depth, MINUS_DEPTHS)
+    return "-" if is_bar and covered < MINUS_COVER else None
+
+
+def _is_between(value: float, limits: tuple[float, float]) -> bool:
+    return limits[0] < value < limits[1]

@@ -79,15 +79,13 @@ def _read_folder(folder: Path, reading: Reading, depth: int) -> Parts:
         raise InputError(f"it is inside more than {MOST_WRAPPERS} folders.")
     entries = visible(folder)
     folders = [entry for entry in entries if entry.is_dir()]
-    files = [entry for entry in entries if _is_data_file(entry)]
+    pairs = [entry for entry in entries if paired.is_paired(entry)]  # files of images, or of labels
+    files = [entry for entry in entries if _is_data_file(entry) and entry not in pairs]  # with both
+    arrays = [entry for entry in entries if entry.suffix.lower() == ".npy" and entry not in pairs]
     with_pictures = [inner for inner in folders if picture_folder.has_pictures(inner)]
     wrappers = [inner for inner in folders if _holds_a_dataset(inner)]
-
-    flat = [inner for inner in with_pictures if inner not in wrappers]
-    arrays = [entry for entry in entries if entry.suffix.lower() == ".npy" and not paired.is_paired(entry)]
-    pairs = [entry for entry in entries if paired.is_paired(entry)]
-    files = [file for file in files if file not in pairs]
-    nearby = [*dict.fromkeys(wrappers + with_pictures), *files, *arrays]
+    flat = [inner for inner in with_pictures if inner not in wrappers]  # each is one class
+    nearby = [*dict.fromkeys(wrappers + with_pictures), *files, *arrays]  # each gets a note unless it is used
     test_only = wrappers and all(role_of(inner.name) in ("test", "validation") for inner in wrappers)
 
     def leave_out_all_but(used: list[Path]) -> None:
@@ -95,25 +93,27 @@ def _read_folder(folder: Path, reading: Reading, depth: int) -> Parts:
             if other not in used:
                 reading.left_out(other, "the dataset beside it is used")
 
+    # The first layout that fits is taken. Each has an example.
+    # train-images.gz and train-labels.gz, here or further down
     if pairs or (not with_pictures and not files and not arrays and paired.find(folder)):
         leave_out_all_but([] if pairs else nearby)
         return paired.read(folder, reading)
-    if test_only and len(flat) > 1 and not files:  # class folders, and a test part among them
+    if test_only and len(flat) > 1 and not files:  # cat/, dog/ and test/cat/
         train, _ = picture_folder.read(folder, reading, skip=wrappers)
         return train, _read_parts(wrappers, wrappers, reading, depth)[0]
-    if any(role_of(inner.name) for inner in wrappers):
+    if any(role_of(inner.name) for inner in wrappers):  # train/cat/ and test/cat/
         return _read_parts(wrappers + (files if test_only else []), nearby, reading, depth)
-    if len(wrappers) == 1 and len(visible(wrappers[0])) >= len(with_pictures):
+    if len(wrappers) == 1 and len(visible(wrappers[0])) >= len(with_pictures):  # pets/cat/ and pets/dog/
         return _read_parts(wrappers, nearby, reading, depth)
-    if not flat and _have_the_same_classes(wrappers):
+    if not flat and _have_the_same_classes(wrappers):  # monday/cat/ and tuesday/cat/
         raise _several(wrappers)
-    if len(with_pictures) > 1 or (with_pictures and not files):
+    if len(with_pictures) > 1 or (with_pictures and not files):  # cat/ and dog/
         leave_out_all_but(with_pictures)
         return picture_folder.read(folder, reading)
-    if len(arrays) > 1 or (arrays and not files):
+    if len(arrays) > 1 or (arrays and not files):  # cat.npy and dog.npy
         leave_out_all_but(arrays)
         return npz.read_classes(arrays, reading)
-    if files:
+    if files:  # train.csv and test.csv
         return _read_parts(files, nearby, reading, depth)
     if wrappers:
         raise _several(wrappers)
@@ -189,7 +189,8 @@ def _holds_a_dataset(folder: Path, depth: int = 0) -> bool:
 def _have_the_same_classes(folders: list[Path]) -> bool:
     """As two writers' folders have. Digits' folders with a subfolder for each writer do not count."""
     contents = {tuple(inner.name for inner in visible(folder)) for folder in folders}
-    return len(contents) == 1 < len(folders) and not all(folder.name.isdecimal() for folder in folders)
+    are_digits = all(folder.name.isdecimal() for folder in folders)
+    return len(folders) > 1 and len(contents) == 1 and not are_digits
 
 
 def _several(sources: list[Path]) -> InputError:

@@ -75,7 +75,7 @@ def _needs_framing(sample: list[Bytes], of_digits: bool) -> tuple[bool, bool]:
     small_framed = small_framed and are_strokes(
         without_paper(np.array([whole_picture(each) for each in small]))
     )
-    if not large:
+    if not large:  # any that the sample missed must match the small ones
         return small_framed, bool(small) and _framing_of(small) == MNIST_FRAMING
     return small_framed, _framing_of(large).whole and 2 * sum(map(is_handwriting, large)) > len(large)
 

@@ -12,6 +12,7 @@ from digitpad.storage.datasets.reading import Reading
 from digitpad.storage.pixel_range import DIMMEST, PixelRange
 
 VALUES_AT_ONCE = 2_000_000
+STRAY = 1.25  # a value this many spans of the others' range from its middle is refused
 # Centred pixels, as a StandardScaler makes them, have means this small beside an image's brightest value.
 CENTRED, FEWEST_CENTRED = 1e-3, 20
 
@@ -19,7 +20,7 @@ Place = Callable[[int, int], str]  # names a row and a column, for an error
 
 
 class Pixels:
-    """Gathers rows a block at a time, as bytes. Only the last block settles the range of them all."""
+    """Gathers rows a block at a time, as bytes. Their common range is known only after the last."""
 
     def __init__(self, place: Place, reading: Reading) -> None:
         self._place, self._reading = place, reading
@@ -38,7 +39,7 @@ class Pixels:
         columns = np.stack([rows.argmin(axis=1), rows.argmax(axis=1)])
         extremes = rows[np.arange(len(rows)), columns].astype(np.float64)
         pixel_range = PixelRange.of(*extremes)
-        # So far the brightest are strays, but later rows may be too.
+        # A few rows are far brighter than the rest. Keep their values, since later blocks may be like them.
         if pixel_range.white < extremes.max() / 2:
             pixel_range = PixelRange.of(extremes.min(), extremes.max())
         self._blocks.append((self._resized(pixel_range.to_bytes(rows)), pixel_range))
@@ -75,7 +76,7 @@ class Pixels:
     def _refuse_strays(self, extremes: Array, whole: PixelRange) -> None:
         """A value that is far outside the range of the rest is a slip, or is on another scale."""
         middle, span = (whole.black + whole.white) / 2, whole.white - whole.black
-        if (stray := abs(extremes - middle) > 1.25 * span).any():
+        if (stray := abs(extremes - middle) > STRAY * span).any():
             row, end = map(int, np.argwhere(stray.T)[0])
             raise InputError(
                 f"{self._place(row, int(np.hstack(self._columns)[end, row]))} is {extremes[end, row]:g}, "

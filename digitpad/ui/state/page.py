@@ -159,7 +159,7 @@ def _read(
     source: Any, reader: Reader, model: Model, progress: Progress
 ) -> Bytes | tuple[Picture, Transcript]:
     # These would slow the launch.
-    from digitpad.ink.picture import frame_picture
+    from digitpad.ink.picture import NO_INK, frame_picture
     from digitpad.reader.page import read_page
     from digitpad.storage.pictures import read_picture
 
@@ -169,7 +169,7 @@ def _read(
             return frame_picture(pixels, model.framing)
         transcript = read_page(pixels, reader, progress=progress)
         if not transcript.marks:
-            raise InputError("there is no ink in the picture.")
+            raise InputError(NO_INK)
         if len(transcript.marks) == 1:
             image = transcript.marks[0].image
             return frame_picture(pixels, MNIST_FRAMING) if image is None else image

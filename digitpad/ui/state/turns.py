@@ -1,4 +1,4 @@
-"""The pen comes first: while it is down, slow panels take turns to refresh."""
+"""While the user draws, slow panels refresh one at a time, so that the answer is not held up."""
 
 from collections.abc import Callable
 
