@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from types import SimpleNamespace
 
@@ -257,4 +258,7 @@ def test_the_window_stays_open_to_say_that_a_save_failed(app, tmp_path):
     app.session.save("model.npz", write)
     assert not app.window.close()
     wait_until(lambda: app.error == "the disk is full.")
+    app.session.open_model(str(tmp_path / "missing.npz"))  # a failed read loses nothing
+    for thread in set(threading.enumerate()) - {threading.main_thread()}:
+        thread.join()
     assert app.window.close()

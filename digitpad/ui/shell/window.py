@@ -71,7 +71,7 @@ class Window(QMainWindow):
             self.dialogs.confirm(DISCARD, "Discard", self.quit_now)
             return
         self.session.jobs.wait_for_writes()
-        if self.session.jobs.has_unreported_error:  # the user must learn that a save has failed
+        if self.session.jobs.has_failed_write:  # stay open to say so
             event.ignore()
             return
         self.session.close()

@@ -32,6 +32,10 @@ class Job:
         self.share = share
 
 
+class _Write:
+    """The key of a job that writes. No two are equal, so none replaces another."""
+
+
 class Jobs(QObject):
     """The jobs that are running, each in a thread of its own."""
 
@@ -72,7 +76,7 @@ class Jobs(QObject):
                 previous.join()
             work()
 
-        self._last_write = self.start(object(), in_turn, lambda _: done())
+        self._last_write = self.start(_Write(), in_turn, lambda _: done())
 
     def cancel(self, key: Hashable) -> None:
         if job := self.running.pop(key, None):
@@ -84,8 +88,9 @@ class Jobs(QObject):
             self._last_write.join()
 
     @property
-    def has_unreported_error(self) -> bool:
-        return any(job.error for job in self.running.values())
+    def has_failed_write(self) -> bool:
+        """Whether a write has failed, and its error is still on its way to the window."""
+        return any(job.error for job in self.running.values() if isinstance(job.key, _Write))
 
     def close(self) -> None:
         for key in list(self.running):
