@@ -211,3 +211,10 @@ def test_a_file_that_was_unzipped_into_its_own_folder_opens_beside_its_original(
     save_idx(tmp_path, digits, "train-{kind}-idx{dims}-ubyte.gz", zipped=True)
     images, _ = save_idx(tmp_path, digits, "train-{kind}-idx{dims}-ubyte/train-{kind}-idx{dims}-ubyte")
     assert same(open_dataset(images).digits, digits)
+
+
+def test_a_lone_word_among_numbers_gets_a_note(digits):
+    labels = digits.labels.astype("U9")
+    assert not any("slip" in note for note in dataset_of(digits.images, labels).notes)
+    labels[4] = "about 7"
+    assert any("image 5 has the label 'about 7'" in note for note in dataset_of(digits.images, labels).notes)

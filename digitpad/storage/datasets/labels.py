@@ -13,6 +13,7 @@ from digitpad.model.classes import MOST_CLASSES, check_names, clean_name, in_ord
 from digitpad.model.examples import Examples
 from digitpad.storage.datasets.reading import Reading
 
+FEW_WORDS = 0.05  # if a smaller share of the labels are not numbers, one that occurs once may be a slip
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?", re.ASCII)
 # What numpy, pandas, databases and spreadsheets write in place of a value.
 _MISSING = re.compile(r"nan|NaN|NAN|None|-?[iI]nf|<NA>|NULL|n/a|#?N/A|#[A-Z/0]+[!?]")
@@ -32,7 +33,15 @@ def labelled(
             f"it has {len(values):,} different labels, past the limit of {MOST_CLASSES} classes."
         )
     names = [_name(value, place(index)) for value, index in zip(values.tolist(), first.tolist(), strict=True)]
-    names = _in_one_case(names, np.bincount(indices), reading)
+    counts = np.bincount(indices)
+    names = _in_one_case(names, counts, reading)
+    words = [index for index, name in enumerate(names) if not is_number(name)]
+    for index in words if counts[words].sum() < FEW_WORDS * len(indices) else []:
+        if counts[index] == 1:
+            reading.note(
+                f"Only {place(first[index])} has the label {names[index]!r}. It is a class of its own, "
+                "so correct it if it is a slip."
+            )
     check_names(classes := in_order(names))
     return Examples(images, np.array([classes.index(name) for name in names], np.uint8)[indices], classes)
 
