@@ -62,7 +62,7 @@ def test_models_of_format_1_still_give_the_same_answers(mnist, features):
 
 
 def test_the_users_files_of_format_1_still_open(mnist):
-    shutil.copytree(VERSION_1 / "taught", taught.folder())
+    shutil.copytree(VERSION_1 / "taught", taught.folder(), copy_function=shutil.copy)
     [example] = map(taught.read, taught.names())
     assert (example.image == mnist.digits.images[0]).all()
     assert example.digit == 5
@@ -201,7 +201,7 @@ def test_any_slip_in_a_lesson_gives_a_lesson_or_a_refusal(tmp_path, place, slip)
 
 def test_the_files_of_format_2_still_open():
     folder = VERSION_1.with_name("format-2")
-    shutil.copytree(folder / "runs", kept_runs.folder())
+    shutil.copytree(folder / "runs", kept_runs.folder(), copy_function=shutil.copy)
     [(path, summary)] = kept_runs.summaries(lambda _: None)[0].items()
     lesson, model = read_lesson(folder / "lesson.toml"), digitpad.load(path).model
     assert (summary.title, model.classes, model.reads_digits) == ("Shapes", ("a/b", "circle", "三角"), False)
