@@ -146,3 +146,26 @@ def test_classes_that_differ_in_case_get_folders_that_every_system_tells_apart(a
     app.session.editor.create("cases", ["ab", "Ab", "AB"])
     assert len({inner.name.casefold() for inner in app.session.editor.folder.iterdir()}) == 3
     assert set(app.session.editor.classes) == {"ab", "Ab", "AB"}
+
+
+def test_classes_can_be_added_and_removed_with_undo(drawn):
+    panel = drawn.panels.examples
+    QTest.keyClicks(panel.new_class, "star, square root\r")
+    assert list(panel.buttons) == ["circle", "cross", "square root", "star", "triangle"]
+    for name in "star", "cross":
+        next(action for action in panel.class_menu.actions() if action.text() == name).trigger()
+        drawn.settle()
+    assert (list(panel.buttons), drawn.maps.classes) == (
+        ["circle", "square root", "triangle"],
+        ("circle", "triangle"),
+    )
+    drawn.do.undo.trigger()
+    drawn.settle()
+    assert drawn.maps.classes == tuple(SHAPES)
+
+
+def test_the_folder_of_all_datasets_is_not_taken_for_one(drawn):
+    folder = drawn.session.editor.folder
+    drawn.choose_file(drawn.do.edit_dataset, folder.parent)
+    assert "Choose one" in drawn.error
+    assert drawn.session.editor.folder == folder

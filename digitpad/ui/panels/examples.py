@@ -1,5 +1,6 @@
 """Drawing a dataset of one's own: a dialog that names its classes, and a panel for its examples."""
 
+import re
 from collections import Counter
 from functools import partial
 
@@ -51,10 +52,9 @@ class NewDatasetDialog(QDialog):
         self.classes.selectAll()
 
     def accept(self) -> None:
-        text = self.classes.text().replace("\N{FULLWIDTH COMMA}", ",").replace("、", ",")
-        names = text.split(",") if "," in text else text.split()
+        names = _between_commas(self.classes.text())
         try:
-            self._editor.create(self.name.text(), [name for name in names if name.strip()])
+            self._editor.create(self.name.text(), names[0].split() if len(names) == 1 else names)
         except InputError as error:
             self.problem.setText(str(error))
         else:
@@ -74,7 +74,9 @@ class ExamplesPanel(Card):
         self.gallery = Gallery("Examples", several=True)
         self.new_class = described(QLineEdit(placeholderText="Add a class…"), name="New class")
         self.remove, self.move_to = button("Remove", self._remove), button("Move to…")
-        self.move_menu = ClassMenu(self)
+        self.remove_class = button("Remove class…", tip="Remove a class with all its examples")
+        self.move_menu, self.class_menu = ClassMenu(self), ClassMenu(self)
+        self.remove_class.setMenu(self.class_menu)
         self.move_to.setMenu(self.move_menu)
         self.done = button(
             "Done", self._editor.finish, tip="Go back to the plots. Every example is saved already."
@@ -87,13 +89,14 @@ class ExamplesPanel(Card):
                 self.advice,
                 self._scroller,
                 (self.gallery, 1),
-                row(self.new_class, STRETCH, self.move_to, self.remove),
+                row(self.new_class, self.remove_class, STRETCH, self.move_to, self.remove),
                 margin=10,
             )
         )
         self.gallery.deleting.connect(self._remove)
         self.gallery.chosen.connect(self._refresh_buttons)
         self.move_menu.chosen.connect(lambda name: self._editor.move(self._selected, name))
+        self.class_menu.chosen.connect(self._editor.remove_class)
         self.new_class.returnPressed.connect(self._add_class)
         for signal in self._editor.changed, self._editor.opened:
             signal.connect(self.refresh)
@@ -118,7 +121,9 @@ class ExamplesPanel(Card):
         shown = self._shown = editor.examples
         images = np.array([example.image for example in shown], np.uint8).reshape(-1, SIDE, SIDE)
         self.gallery.set_images(images, lambda index: shown[index].label)
-        self.move_menu.set_classes(editor.classes)
+        for menu in self.move_menu, self.class_menu:
+            menu.set_classes(editor.classes)
+        self.remove_class.setEnabled(bool(editor.classes))
         self._refresh_buttons()
 
     @property
@@ -157,10 +162,14 @@ class ExamplesPanel(Card):
 
     def _add_class(self) -> None:
         try:
-            self._editor.add_class(self.new_class.text())
+            self._editor.add_classes(_between_commas(self.new_class.text()))
             self.new_class.clear()
         except InputError as error:
             self._session.messages.failed.emit(f"The class was not added: {error}")
 
     def _show_folder(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._editor.folder)))
+
+
+def _between_commas(text: str) -> list[str]:
+    return [name for name in re.split("[,、\N{FULLWIDTH COMMA}]", text) if name.strip()]

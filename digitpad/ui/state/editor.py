@@ -80,6 +80,8 @@ class Editor(QObject):
         self.open(folder)
 
     def open(self, folder: Path) -> None:
+        if folder.resolve() == example_folder.home().resolve():
+            raise FileError(folder, "it holds all your datasets. Choose one of the folders in it.")
         classes = in_order(example_folder.class_folders(folder))
         with blaming(folder):
             check_names(classes)
@@ -104,12 +106,22 @@ class Editor(QObject):
             self.opened.emit()
             self.changed.emit()
 
-    def add_class(self, name: str) -> None:
+    def add_classes(self, names: list[str]) -> None:
         if self.folder:
-            check_names(classes := (*self.classes, clean_name(name)))
-            user_files.make_folder(example_folder.class_folder(self.folder, classes[-1]))
-            self.classes = in_order(classes)
+            new = tuple(map(clean_name, names))
+            check_names((*self.classes, *new))
+            for name in new:
+                user_files.make_folder(example_folder.class_folder(self.folder, name))
+            self.classes = in_order((*self.classes, *new))
             self.changed.emit()
+
+    def remove_class(self, name: str) -> None:
+        if folder := self.folder:
+            aside = folder / user_files.REMOVED / user_files.new_name("")
+            if self._do_moves(
+                "removal of a class", folder, [(example_folder.class_folder(folder, name), aside)]
+            ):
+                self._messages.undoable.emit(f"Removed the class “{name}”.")
 
     def add(self, image: Bytes, label: str) -> None:
         if self.folder:
