@@ -54,6 +54,7 @@ def test_a_page_takes_the_place_of_the_plots_until_one_click(app, page):
 def test_typing_corrects_look_alikes_and_boxes_can_be_removed_and_added(app, page):
     QTest.keyClick(page.view, Key.Key_1)
     assert page.text.toPlainText() == "13 58\n21 40"
+    assert app.window.messages.undoable.text.text() == "Also changed 1 look-alike on the page."
     app.do.undo.trigger()
     box = page.view.box(2).adjusted(-6, -6, 6, 6).toRect()
     click(page.view, box.center())

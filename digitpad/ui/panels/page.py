@@ -41,7 +41,7 @@ class PagePanel(Card):
         self.setLayout(
             column(
                 row(self.heading, self.back, button("Close page", self._page.close)),
-                (row((self.view, 5), (column((self.text, 1), *tools), 2), spacing=10), 1),
+                (row((self.view, 5), (column(*tools, (self.text, 1)), 2), spacing=10), 1),
                 label(ADVICE, "muted", wrap=True),
                 margin=10,
             )
@@ -101,6 +101,15 @@ class PagePanel(Card):
         except InputError:
             self._session.messages.told.emit("There is no ink in that box.")
 
+    def _correct(self, digit: int | None = None) -> None:
+        before = self._page.transcript.marks
+        self._page.correct(digit)
+        pairs = zip(before, self._page.transcript.marks, strict=True)
+        if followed := sum(old.text != new.text and not new.checked for old, new in pairs):
+            self._session.messages.undoable.emit(
+                f"Also changed {counted(followed, 'look-alike')} on the page."
+            )
+
     def _act_on_key(self, key: int) -> None:
         page = self._page
         match key:
@@ -111,8 +120,8 @@ class PagePanel(Card):
             case Qt.Key.Key_Right | Qt.Key.Key_Left:
                 page.choose_next(1 if key == Qt.Key.Key_Right else -1)
             case Qt.Key.Key_Return | Qt.Key.Key_Enter:
-                page.correct()
+                self._correct()
             case Qt.Key.Key_Delete | Qt.Key.Key_Backspace:
                 page.remove()
             case _:
-                page.correct(DIGIT_KEYS.index(key))
+                self._correct(DIGIT_KEYS.index(key))
