@@ -8,6 +8,7 @@ import sys
 from dataclasses import asdict
 from functools import partial
 from importlib import import_module
+from itertools import filterfalse
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
@@ -95,10 +96,13 @@ def train(
     """Train a model. Ctrl+C stops it early, and keeps what it has learned."""
     settings = {name: value for name, value in settings.items() if value is not None}
     try:
-        recipe_named(recipe).with_settings(**settings)  # a bad setting should not wait for the data to load
+        # A bad setting should not wait for the data to load.
+        chosen = recipe_named(recipe).with_settings(**settings)
     except InputError as error:
         terminal.tell(f"digitpad: {error}")
         raise typer.Exit(2) from None
+    for name in filterfalse(chosen.uses, settings):
+        terminal.tell(f"--{name.replace('_', '-')} has no effect with the optimiser {chosen.optimiser}.")
     _check_outputs([out], Kind.MODEL)
     dataset = _open(data)
     training = digitpad.train_steps(recipe, dataset, **settings)

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import groupby
 from typing import Any
 
 from digitpad.common.wording import counted, listed, percent, printable, shortened
@@ -82,7 +83,12 @@ def describe_run(run: Run) -> str:
 def describe_doubts(file: str, page: Transcript) -> str:
     if not page.marks:
         return f"{file}: it is blank."
-    doubted = [f"the {digit.digit} on line {digit.line + 1}" for digit in page.digits if digit.doubt]
+    doubted = [
+        f"the {digit.digit} on line {line + 1} (digit {place})"
+        for line, digits in groupby(page.digits, lambda digit: digit.line)
+        for place, digit in enumerate(digits, 1)
+        if digit.doubt
+    ]
     return f"{file}: in doubt about {listed(doubted)}." if doubted else ""
 
 

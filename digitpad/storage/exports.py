@@ -7,6 +7,7 @@ import re
 
 import numpy as np
 
+from digitpad.common.errors import InputError
 from digitpad.model.model import Model
 from digitpad.storage import models
 from digitpad.storage.files import PathLike, write_atomically
@@ -16,8 +17,16 @@ from digitpad.training.run import Run
 
 def save(run: Run, path: PathLike) -> None:
     """Write a run to a model file."""
+    _check_is_run(run)
     check_replaceable(path, Kind.MODEL)
     models.write(run, path)
+
+
+def _check_is_run(run: object) -> None:
+    if not isinstance(run, Run):
+        raise InputError(
+            f"the first argument must be a run, as train and load give, not a {type(run).__name__}."
+        )
 
 
 def write_text(path: PathLike, text: str) -> None:
@@ -27,6 +36,7 @@ def write_text(path: PathLike, text: str) -> None:
 
 def export_weights(run: Run, path: PathLike) -> None:
     """Write a row of weights for each class, under `#` lines with the formula, the classes and the biases."""
+    _check_is_run(run)
     write_text(path, weights_text(run.model))
 
 
@@ -46,6 +56,7 @@ def weights_text(model: Model) -> str:
 
 def export_history(run: Run, path: PathLike) -> None:
     """Write a CSV row for each recorded step. A cell is empty where nothing was measured at that step."""
+    _check_is_run(run)
     trained = {int(step): rest for step, *rest in run.curve.tolist()}
     scored = {checkpoint.step: list(checkpoint[1:5]) for checkpoint in run.checkpoints}
     lines = [f"step,epoch,seconds,train_loss,train_accuracy,{run.held_out}_loss,{run.held_out}_accuracy"]

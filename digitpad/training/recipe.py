@@ -157,6 +157,7 @@ class Recipe:
         return ", ".join(
             counted(value, name.removesuffix("s")) if name in UNITS else SETTINGS[name].describe(value)
             for name, value in self.changes().items()
+            if self.uses(name)
         )
 
     def uses(self, name: str) -> bool:
@@ -203,6 +204,10 @@ RECIPES = {
 
 
 def recipe_named(name: object) -> Recipe:
-    if not isinstance(name, str) or name not in RECIPES:
+    if not isinstance(name, str):
+        raise InputError(
+            f"recipe must be a name, not a {type(name).__name__}. Pass images as data=(images, labels)."
+        )
+    if name not in RECIPES:
         raise InputError(f"recipe must be one of {', '.join(RECIPES)}, not {name!r}.")
     return RECIPES[name]

@@ -195,3 +195,15 @@ def test_distorted_copies_keep_their_labels_and_differ_from_their_images(small):
 def test_a_smoothed_value_settles_once_the_curve_has_passed_it():
     values = np.random.default_rng(0).random(1000)
     assert smoothed(values[:60])[27] == pytest.approx(smoothed(values)[27])
+
+
+def test_arguments_in_the_wrong_place_are_explained(small, classic, tmp_path):
+    with pytest.raises(digitpad.InputError, match=r"data=\(images, labels\)"):
+        digitpad.train(small.digits.images, small.digits.labels)
+    for write in digitpad.save, digitpad.export_weights, digitpad.export_history:
+        with pytest.raises(digitpad.InputError, match="must be a run"):
+            write(classic.model, tmp_path / "file")
+
+
+def test_a_setting_that_has_no_effect_is_not_described():
+    assert RECIPES["exact"].with_settings(learning_rate=5, steps=3).describe_changes() == "3 steps"
