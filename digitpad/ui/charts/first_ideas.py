@@ -24,7 +24,9 @@ class NumbersChart:
         width = min(area.width() / SIDE, 1.4 * height)
         box = QRectF(area.center().x() - width * SIDE / 2, area.top(), width * SIDE, area.height())
         surface.image(box, image)
-        surface.fit_text(min(height, width / 1.45))
+        for column in range(1, SIDE):  # or neighbouring numbers would run together
+            surface.fill(QRectF(round(box.left() + column * width), box.top(), 1, box.height()), "#374151")
+        surface.fit_text(min(height, width / 1.6))
         for (row, column), value in np.ndenumerate(image):
             cell = QRectF(box.left() + column * width - 4, box.top() + row * height, width + 8, height)
             surface.text(cell, str(value), "#000000" if value > 127 else "#ffffff" if value else "#6b7280")

@@ -72,7 +72,7 @@ class WhyChart:
     def _paint_table(self, surface: Surface, area: QRectF) -> None:
         theme, height = surface.theme, min(area.height() / len(self.rows), 2.2 * surface.line)
         cut_top(area, (area.height() - height * len(self.rows)) / 2)
-        surface.fit_text(min(1.05 * height, area.width() / 19))
+        surface.fit_text(min(1.05 * height, area.width() / 21))
         marked = {self.answer.index: theme.scale[-2], self.rival: theme.scale[1]}
         for place, (index, cells) in enumerate(self.rows):
             box = cut_top(area, height)
@@ -82,6 +82,8 @@ class WhyChart:
                 surface.fill(box, faded(marked[index], 0.3))
             if place in (1, len(self.rows) - 1):
                 surface.fill(QRectF(box.left(), int(box.top()), box.width(), 1), theme.line)
-            for text, cell in zip(cells, columns_of(box.adjusted(0, 0, -6, 0), [5, 4, 8, 6], 4), strict=True):
+            for text, cell in zip(
+                cells, columns_of(box.adjusted(0, 0, -6, 0), [4.5, 4, 9, 6], 4), strict=True
+            ):
                 surface.text(cell, text, theme.text if index in marked else theme.muted, RIGHT)
         surface.fit_text()

@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QPushButton, QSizePolicy
 
-from digitpad.common.wording import shortened
 from digitpad.model.answer import Answer
 from digitpad.ui.charts.bars import BarChart
 from digitpad.ui.charts.chart import CENTRE
@@ -17,6 +16,8 @@ from digitpad.ui.widgets.chart_view import ChartView
 from digitpad.ui.widgets.class_menu import ClassMenu
 from digitpad.ui.widgets.controls import Line, button, described, label, literal, tool_button
 from digitpad.ui.widgets.layout import STRETCH, Card, column, row
+
+TEXT_SHARE = 0.8  # of a side's width; its text is wider when it is bold
 
 
 class DrawingPanel(Card):
@@ -36,7 +37,9 @@ class DrawingPanel(Card):
         self.bars.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.bars.setCursor(Qt.CursorShape.PointingHandCursor)
         self.view = described(
-            Picture(""), "The 28×28 image that the features are taken from", "What the model sees"
+            Picture(""),
+            "The 28×28 image that the features are taken from. All but pixels first stand it upright",
+            "What the model sees",
         )
         self.reader_side = self._side("The accurate model that ships with digitpad, and that you can teach")
         self.run_side = self._side("The selected run, at the moment that the timeline shows")
@@ -124,16 +127,15 @@ class DrawingPanel(Card):
         title = runs.selected.title if runs.selected and answers.run_model else "No run selected"
         if runs.selected is runs.reader and runs.moment:
             title = f"Its step {runs.moment.step}"
-        for side, name, said in (
-            (self.reader_side, "Reader", answers.by_reader),
-            (self.run_side, title, answers.by_run),
+        for side, name, short_name, said in (
+            (self.reader_side, "Reader", "Reader", answers.by_reader),
+            (self.run_side, title, "Run" if answers.run_model else "No run", answers.by_run),
         ):
-            says = f" says {shortened(answers.text(said), 9)}" if said and not self._is_silent else ""
-            # Bold text is wider.
-            room = round(0.8 * side.width()) - side.fontMetrics().horizontalAdvance(says)
-            side.setText(
-                literal(side.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room) + says)
-            )
+            texts = [name, short_name]
+            if said and not self._is_silent:
+                answer = answers.text(said)
+                texts = [f"{name} says {answer}", f"{name}: {answer}", f"{short_name}: {answer}"]
+            side.setText(literal(_first_that_fits(texts, side)))
         self.run_side.setEnabled(bool(answers.run_model))
         (self.run_side if answers.speaker else self.reader_side).setChecked(True)
 
@@ -170,3 +172,10 @@ class DrawingPanel(Card):
         side.setCheckable(True)
         side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         return side
+
+
+def _first_that_fits(texts: list[str], side: QPushButton) -> str:
+    """If none does, the last is cut short."""
+    metrics, room = side.fontMetrics(), round(TEXT_SHARE * side.width())
+    text = next((text for text in texts if metrics.horizontalAdvance(text) <= room), texts[-1])
+    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)

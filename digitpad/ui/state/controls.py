@@ -166,5 +166,5 @@ class Controls(QObject):
         if trainer.error:
             self._messages.report(trainer.error)
         elif entry and entry.run.note and not order.quiet:
-            self._messages.told.emit(entry.run.note)
+            self._messages.told.emit(f"{entry.title}: {entry.run.note}")
         self._start_next()

@@ -39,8 +39,11 @@ class AnswerLabel(QLabel):
     def paintEvent(self, _: object) -> None:
         with QPainter(self) as painter:
             surface, text, box = Surface(painter, current_theme()), self.text(), QRectF(self.rect())
-            line = surface.line
-            surface.fit_text(max(line, 0.85 * line * box.width() / max(surface.width_of(text), 1)), LARGEST)
+            words, line = text.split() or [""], surface.line
+            widest = max(1, *map(surface.width_of, words))
+            surface.fit_text(
+                max(line, min(0.85 * line * box.width() / widest, box.height() / len(words))), LARGEST
+            )
             if surface.width_of(text) > box.width():
                 surface.paragraph(box, text, self._colour)
                 return
