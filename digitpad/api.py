@@ -55,8 +55,7 @@ def train(recipe: str = "classic", data: Data = None, **settings: Any) -> Run:
 
 def train_steps(recipe: str = "classic", data: Data = None, **settings: Any) -> Training:
     """Like `train`, but iterate over the result to see the run after every step."""
-    chosen = recipe_named(recipe).with_settings(**settings)
-    return Training(chosen, _as_dataset(data), bundled.skeletons() if chosen.styles else [])
+    return bundled.training(recipe_named(recipe).with_settings(**settings), _as_dataset(data))
 
 
 def evaluate(model: AnyModel = None, data: Data = None) -> Evaluation:

@@ -10,7 +10,10 @@ from digitpad.model.novelty import Novelty
 from digitpad.reader.reader import NOVELTY_LIMIT, Reader
 from digitpad.storage import models
 from digitpad.storage.archives import open_archive, write_archive
+from digitpad.training.data import Dataset
+from digitpad.training.recipe import Recipe
 from digitpad.training.run import Run
+from digitpad.training.training import Training
 
 RESOURCES = Path(str(files("digitpad_resources")))
 READER_MODEL = RESOURCES / "reader" / "model.npz"
@@ -24,6 +27,11 @@ def skeletons() -> list[Skeleton]:
         for digit, styles in tomllib.loads((RESOURCES / "styles.toml").read_text("utf-8")).items()
         for name, curves in styles.items()
     ]
+
+
+def training(recipe: Recipe, dataset: Dataset) -> Training:
+    """A new run, with the styles of handwriting if its recipe needs them: they are slow to read."""
+    return Training(recipe, dataset, skeletons() if recipe.styles else [])
 
 
 def letter_skeletons() -> list[Skeleton]:

@@ -77,7 +77,7 @@ def starting_model(dataset: Dataset, sample: Examples, features: str) -> Model:
 
 def class_averages(sample: Examples) -> Bytes:
     sums = np.zeros((len(sample.classes), SIDE, SIDE))
-    for label in np.unique(sample.labels):
+    for label in np.flatnonzero(sample.counts):
         sums[label] = sample.images[sample.labels == label].mean(axis=0)
     return sums.astype(np.uint8)
 

@@ -1,6 +1,7 @@
 """Train, pause, step and stop: one run at a time, with a queue for those that follow."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -9,7 +10,6 @@ from digitpad.storage import bundled
 from digitpad.training.data import Dataset
 from digitpad.training.recipe import RECIPES, Recipe
 from digitpad.training.run import Status
-from digitpad.training.training import Training
 from digitpad.ui.state.data import Data
 from digitpad.ui.state.messages import Messages
 from digitpad.ui.state.runs import Entry, Runs
@@ -117,7 +117,7 @@ class Controls(QObject):
         # Without a dataset it is still being read, and `available` will call again.
         if self._queue and not self._current and (dataset := self._queue[0].dataset or self._data.wanted):
             order = self._queue.pop(0)._replace(dataset=dataset)
-            trainer = Trainer(lambda: Training(order.recipe, dataset, bundled.skeletons()), self._ended.emit)
+            trainer = Trainer(partial(bundled.training, order.recipe, dataset), self._ended.emit)
             self._current, trainer.spare_a_core = (trainer, order), self._sparing
             self._direct()
             trainer.start()
