@@ -45,7 +45,7 @@ class Summary:
     step: int = 0
     expected_steps: int = 1
     epochs: float = 0.0
-    train_seconds: float = 0.0  # computing alone: no pauses, and no scoring that only feeds the plots
+    train_seconds: float = 0.0  # computing alone: no pauses, and no scoring that it did not wait for
     objective: float | None = None  # on the examples of the last step
     best_step: int | None = None  # early stopping's best model
     patience: int | None = None  # the step at which early stopping gives up
