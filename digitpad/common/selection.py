@@ -22,7 +22,7 @@ class Selection:
         return Selection(self.source, self.indices[chosen])
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
-        return np.asarray(self.source.take(self.indices, axis=0), dtype)
+        return np.asarray(self.source[self.indices], dtype)
 
 
 Rows = Array | Selection

@@ -1,6 +1,7 @@
 """The maths, against independent oracles."""
 
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from threadpoolctl import threadpool_info
 
 import digitpad
 from digitpad.common.parallel import one_blas_thread
+from digitpad.common.selection import Selection
 from digitpad.model import softmax
 from digitpad.model.objective import Objective
 from digitpad.training.optimisers.curvature import inverse_factor
@@ -84,3 +86,13 @@ def test_numpys_blas_is_found_and_held_to_one_thread():
     with one_blas_thread():
         libraries = [each for each in threadpool_info() if "numpy" in each["filepath"]]
     assert [each["num_threads"] for each in libraries] == [1]
+
+
+def test_a_selection_copies_only_its_own_rows():
+    """`take` would first copy all of a source that is a view, such as a table without its labels."""
+    selection = Selection(np.zeros((10_000, 785), np.uint8)[:, 1:], np.array([5, 3]))
+    tracemalloc.start()
+    np.asarray(selection)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 100_000
