@@ -11,7 +11,7 @@ run: .venv/has-app qt-libraries
 	$(BIN)/digitpad
 
 test: .venv/has-dev qt-libraries
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 check: .venv/has-dev
 	$(BIN)/ruff check .
